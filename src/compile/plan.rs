@@ -1,0 +1,146 @@
+//! What to compile, and the result.
+
+use super::flatten::Flattener;
+use super::lanes::Lanes;
+use super::{assemble, cliques, differences, restrict, sums};
+use crate::engine::{Atom, Domains, Engine, Limits, Stopped, Var};
+use crate::model::{Expr, Model, Phase};
+
+/// A part of a model to compile, and the handles wanted into it.
+pub(crate) struct Job<'a> {
+    pub model: &'a Model,
+    /// Ascending, and all that the expressions below mention.
+    pub variables: Vec<usize>,
+    pub conditions: Vec<Expr>,
+    /// Groups of conditions that hold only while their switch is assumed.
+    pub switched: Vec<Vec<Expr>>,
+    /// Expressions whose values a search may be told to assume.
+    pub subjects: Vec<Expr>,
+    pub optimizing: bool,
+    /// Whether to build the dense kernel's tables where they fit.
+    pub dense: bool,
+}
+
+/// An expression as the engine knows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject {
+    pub value: Var,
+    pub defined: Atom,
+}
+
+/// A compiled job, shared by every search of it.
+pub(crate) struct Plan {
+    /// At its fixpoint before any decision. Each search starts from a clone.
+    pub engine: Engine,
+    /// The job's variables, and the engine's variable for each.
+    pub variables: Vec<usize>,
+    pub views: Vec<Var>,
+    /// Which of the job's variables are visible.
+    shown: Vec<bool>,
+    /// The open variables that tell solutions apart, and the open helpers. All others follow.
+    pub visible: Vec<Var>,
+    pub hidden: Vec<Var>,
+    pub switches: Vec<Atom>,
+    pub subjects: Vec<Subject>,
+    /// To be made as small as possible.
+    pub objective: Option<Var>,
+    /// The variables that the objective would have large.
+    pub prefer_high: Vec<bool>,
+    pub phases: Vec<Phase<Var>>,
+    pub lanes: Option<Lanes>,
+}
+
+impl<'a> Job<'a> {
+    /// These conditions over all of a model's variables.
+    pub fn new(model: &'a Model, conditions: Vec<Expr>) -> Job<'a> {
+        Job::over(model, (0..model.variable_count()).collect(), conditions)
+    }
+
+    pub fn over(model: &'a Model, variables: Vec<usize>, conditions: Vec<Expr>) -> Job<'a> {
+        Job { model, variables, conditions, switched: Vec::new(), subjects: Vec::new(), optimizing: false, dense: true }
+    }
+
+    pub fn compile(self, limits: &Limits) -> Result<Plan, Stopped> {
+        let (flat, views, remaining) = restrict::declare_variables(&self, limits)?;
+        let mut flattener = Flattener::new(&self, flat, &views, limits);
+        let switches: Vec<Atom> = self.switched.iter().map(|_| flattener.flat.new_boolean()).collect();
+        let switched = self
+            .switched
+            .iter()
+            .zip(&switches)
+            .flat_map(|(group, &switch)| group.iter().map(move |part| (part, switch)));
+        for (condition, guard) in remaining.into_iter().map(|condition| (condition, Atom::TRUE)).chain(switched) {
+            flattener.enforce(condition, true, guard)?;
+        }
+        let subjects = self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
+        let goal = self.model.objective.as_ref().filter(|_| self.optimizing);
+        let goal = goal.map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() });
+        let objective = goal.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
+        let prefer_high = flattener.preferences(goal.as_ref());
+        let mut phases = Vec::new();
+        for phase in self.model.phases.iter().filter(|_| self.variables.len() == self.model.variable_count()) {
+            let variables =
+                phase.variables.iter().map(|variable| flattener.variable(variable)).collect::<Result<_, _>>()?;
+            phases.push(Phase { variables, order: phase.order, values: phase.values });
+        }
+        let mut flat = flattener.flat;
+        cliques::find_all_differents(&mut flat, limits)?;
+        differences::settle(&mut flat, limits)?;
+        sums::strengthen(&mut flat, limits)?;
+        let (engine, parts) = assemble::assemble(flat, limits)?;
+        let [visible, hidden] = self.open_variables(&views, &engine.domains);
+        let fits_kernel =
+            self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && phases.is_empty();
+        let lanes = if fits_kernel && !engine.is_refuted() { Lanes::new(&visible, parts, &engine)? } else { None };
+        let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
+        Ok(Plan {
+            engine,
+            shown,
+            variables: self.variables,
+            views,
+            visible,
+            hidden,
+            switches,
+            subjects,
+            objective,
+            prefer_high,
+            phases,
+            lanes,
+        })
+    }
+
+    /// Each open variable once: the visible ones, and the hidden ones that are no alias of those.
+    fn open_variables(&self, views: &[Var], domains: &Domains) -> [Vec<Var>; 2] {
+        let mut listed = vec![false; domains.variable_count()];
+        [true, false].map(|visible| {
+            let wanted =
+                self.variables.iter().zip(views).filter(|&(&variable, _)| self.model.is_visible(variable) == visible);
+            let open = wanted.map(|(_, view)| Var::plain(view.index)).filter(|&variable| !domains.is_fixed(variable));
+            open.filter(|variable| !std::mem::replace(&mut listed[variable.slot()], true)).collect()
+        })
+    }
+}
+
+impl Plan {
+    /// A solution with 0 for every hidden variable.
+    pub fn visible_part(&self, values: &[i64]) -> Vec<i64> {
+        values.iter().zip(&self.shown).map(|(&value, &shown)| if shown { value } else { 0 }).collect()
+    }
+
+    pub fn same_solution(&self, one: &[i64], other: &[i64]) -> bool {
+        one.iter().zip(other).zip(&self.shown).all(|((one, other), &shown)| one == other || !shown)
+    }
+
+    /// The clause that every solution but this one satisfies.
+    pub fn differs_from(&self, values: &[i64]) -> Vec<Atom> {
+        let visible = self.views.iter().zip(values).zip(&self.shown).filter(|(_, shown)| **shown);
+        visible.map(|((&view, &value), _)| !self.engine.domains.equal(view, value)).collect()
+    }
+
+    /// Appends the assumptions under which a subject has this value.
+    #[inline]
+    pub fn assume(&self, subject: Subject, value: i64, assumptions: &mut Vec<Atom>) {
+        assumptions.extend((subject.defined != Atom::TRUE).then_some(subject.defined));
+        assumptions.push(self.engine.domains.equal(subject.value, value));
+    }
+}

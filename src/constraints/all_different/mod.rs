@@ -1,0 +1,91 @@
+//! All-different: its meaning, and the choice among its propagators.
+
+mod bounds;
+mod matching;
+mod singles;
+mod values;
+
+use crate::engine::{Domains, Piece, Propagator, Var};
+use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.define("all_different(xs...)", "no two entries are equal", |arguments| {
+        Ok(Expr::all_different(arguments.list(0)?))
+    });
+    registry.define("different_diagonals(xs...)", "no two entries differ by their distance in the list", |arguments| {
+        let entries = arguments.list(0)?;
+        let sheared = |slope: i64| Expr::all_different((0..).zip(&entries).map(|(row, entry)| entry + slope * row));
+        Ok(sheared(1) & sheared(-1))
+    });
+}
+
+pub(super) fn register_except(registry: &mut Registry) {
+    registry.define("all_different_except(xs, v)", "no two entries are equal, unless they are v", |arguments| {
+        let entries = arguments.list(0)?;
+        let except = arguments.read(1, Value::constant_code)?;
+        common_enumeration(arguments.entries(0)?.items.iter().chain([arguments.value(1)?]))?;
+        Ok(Expr::holds(AllDifferentExcept(except), entries))
+    });
+}
+
+impl Expr {
+    /// True if no two of the entries are equal.
+    pub fn all_different(entries: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
+        Expr::holds(AllDifferent, entries)
+    }
+}
+
+pub(crate) struct AllDifferent;
+
+fn are_distinct(mut values: Vec<i64>) -> bool {
+    values.sort_unstable();
+    values.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+impl Constraint for AllDifferent {
+    fn check(&self, values: &[i64]) -> bool {
+        are_distinct(values.to_vec())
+    }
+
+    fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
+        Some(match common_window(arguments, domains) {
+            Some((base, _)) => Box::new(matching::Matching::new(arguments.to_vec(), base)),
+            None => Box::new(values::Values { variables: arguments.to_vec(), except: None }),
+        })
+    }
+}
+
+struct AllDifferentExcept(i64);
+
+impl Constraint for AllDifferentExcept {
+    fn check(&self, values: &[i64]) -> bool {
+        are_distinct(values.iter().copied().filter(|&value| value != self.0).collect())
+    }
+
+    fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {
+        Some(Box::new(values::Values { variables: arguments.to_vec(), except: Some(self.0) }))
+    }
+}
+
+/// A base and a word that hold every value of these variables, if one word can.
+pub(crate) fn common_window(variables: &[Var], domains: &Domains) -> Option<(i64, u64)> {
+    let base = variables.iter().map(|&variable| domains.min(variable)).min()?;
+    let fits = variables.iter().all(|&variable| domains.max(variable).abs_diff(base) < 64);
+    fits.then(|| (base, variables.iter().fold(0, |union, &variable| union | domains.bits(variable, base))))
+}
+
+/// A cheap propagator that enforces the constraint, and a strong one that runs while it pays.
+pub(crate) fn all_different_pieces(variables: &[Var], domains: &Domains) -> Vec<Piece> {
+    let variables = variables.to_vec();
+    let (cheap, strong): (Box<dyn Propagator>, Box<dyn Propagator>) = match common_window(&variables, domains) {
+        Some((base, union)) => (
+            Box::new(singles::Singles::new(variables.clone(), base, union)),
+            Box::new(matching::Matching::new(variables, base)),
+        ),
+        None => (
+            Box::new(values::Values { variables: variables.clone(), except: None }),
+            Box::new(bounds::Bounds::new(variables)),
+        ),
+    };
+    vec![Piece { propagator: cheap, optional: false }, Piece { propagator: strong, optional: true }]
+}

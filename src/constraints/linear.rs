@@ -1,0 +1,184 @@
+//! Weighted sums, kept within bounds or away from one value.
+
+use crate::engine::{Atom, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
+
+/// A factor and a variable. Their product fits in 64 bits; sums of products may not.
+pub(crate) type Term = (i64, Var);
+
+/// `guard -> low <= sum of terms <= high`, over distinct variables.
+#[derive(Clone)]
+pub(crate) struct Linear {
+    pub terms: Vec<Term>,
+    pub low: Option<i128>,
+    pub high: Option<i128>,
+    pub guard: Atom,
+}
+
+/// A note is a term's position (or the number of terms), doubled, plus one of these.
+const TOO_HIGH: u32 = 0;
+const TOO_LOW: u32 = 1;
+
+#[inline]
+fn extremes((factor, variable): Term, domains: &Domains) -> (i64, i64) {
+    let (one, other) = (factor * domains.min(variable), factor * domains.max(variable));
+    (one.min(other), one.max(other))
+}
+
+/// How many steps of size `factor` fit in `room`.
+#[inline]
+fn steps(room: u64, factor: i64) -> u64 {
+    if factor.unsigned_abs() == 1 { room } else { room / factor.unsigned_abs() }
+}
+
+impl Propagator for Linear {
+    fn watches(&self) -> Vec<(Var, Wake)> {
+        let wake = |factor: i64| match (self.low, self.high) {
+            (Some(_), Some(_)) => Wake::Bounds,
+            (low, _) if low.is_none() == (factor > 0) => Wake::Min,
+            _ => Wake::Max,
+        };
+        self.terms
+            .iter()
+            .map(|&(factor, variable)| (variable, wake(factor)))
+            .chain([(self.guard.variable(), Wake::Any)])
+            .collect()
+    }
+
+    fn propagate(&mut self, domains: &mut Domains) -> Outcome {
+        if domains.is_false(self.guard) {
+            return Ok(());
+        }
+        let (mut least, mut most, mut widest) = (0i128, 0i128, 0u64);
+        for &term in &self.terms {
+            let (low, high) = extremes(term, domains);
+            (least, most, widest) = (least + i128::from(low), most + i128::from(high), widest.max(high.abs_diff(low)));
+        }
+        let rooms = [(TOO_HIGH, self.high.map(|high| high - least)), (TOO_LOW, self.low.map(|low| most - low))];
+        let mut usable = [u64::MAX; 2];
+        for (side, room) in rooms {
+            if room.is_some_and(|room| room < 0) {
+                domains.note(self.terms.len() as u32 * 2 + side);
+                return domains.assert(!self.guard);
+            }
+            usable[side as usize] = room.and_then(|room| room.try_into().ok()).unwrap_or(u64::MAX);
+        }
+        let tightest = usable[0].min(usable[1]);
+        if widest <= tightest || !domains.is_true(self.guard) {
+            return Ok(());
+        }
+        for (position, &(factor, variable)) in (0..).zip(&self.terms) {
+            let (min, max) = (domains.min(variable), domains.max(variable));
+            let width = max.abs_diff(min) * factor.unsigned_abs();
+            if width <= tightest {
+                continue;
+            }
+            let (upward, downward) = if factor > 0 { (TOO_HIGH, TOO_LOW) } else { (TOO_LOW, TOO_HIGH) };
+            if width > usable[upward as usize] {
+                domains.note(position * 2 + upward);
+                domains.set_max(variable, min.wrapping_add_unsigned(steps(usable[upward as usize], factor)))?;
+            }
+            if width > usable[downward as usize] {
+                domains.note(position * 2 + downward);
+                domains.set_min(variable, max.wrapping_sub_unsigned(steps(usable[downward as usize], factor)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The other terms' bounds overshoot by some excess, which pays for leaving facts out.
+    fn explain(&mut self, why: &mut Explanation<'_>) {
+        let (target, side) = (why.note() as usize / 2, why.note() % 2);
+        let (sign, bound) = if side == TOO_HIGH { (1, self.high) } else { (-1, self.low) };
+        let pushes_up = |factor: i64| (factor > 0) == (sign > 0);
+        let worst = |factor: i64, (low, high): (i64, i64)| if pushes_up(factor) { low } else { high };
+        let mut excess = -sign * bound.unwrap_or(0) - 1;
+        for (position, &(factor, variable)) in self.terms.iter().enumerate() {
+            let range =
+                if position == target { why.removed_range(variable) } else { (why.min(variable), why.max(variable)) };
+            excess += sign * i128::from(factor) * i128::from(worst(factor, range));
+        }
+        let give = |why: &mut Explanation<'_>, (factor, variable, value): (i64, Var, i64), slack: i128| {
+            let slack = steps(slack as u64, factor);
+            if pushes_up(factor) {
+                why.because_at_least(variable, value.wrapping_sub_unsigned(slack));
+            } else {
+                why.because_at_most(variable, value.wrapping_add_unsigned(slack));
+            }
+        };
+        let mut held_back = None;
+        for (_, &(factor, variable)) in self.terms.iter().enumerate().filter(|&(position, _)| position != target) {
+            let value = worst(factor, (why.min(variable), why.max(variable)));
+            let gain = i128::from(value.abs_diff(worst(factor, why.root_bounds(variable))) * factor.unsigned_abs());
+            if gain <= excess {
+                excess -= gain;
+            } else if let Some(earlier) = held_back.replace((factor, variable, value)) {
+                give(why, earlier, 0);
+            }
+        }
+        if let Some(last) = held_back {
+            give(why, last, excess);
+        }
+        if target < self.terms.len() {
+            why.because(self.guard);
+        }
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Low
+    }
+
+    fn is_idempotent(&self) -> bool {
+        self.low.is_none() || self.high.is_none()
+    }
+}
+
+/// `guard -> sum of terms != except`, over distinct variables.
+#[derive(Clone)]
+pub(crate) struct LinearExcept {
+    pub terms: Vec<Term>,
+    pub except: i128,
+    pub guard: Atom,
+}
+
+impl Propagator for LinearExcept {
+    fn watches(&self) -> Vec<(Var, Wake)> {
+        self.terms
+            .iter()
+            .map(|&(_, variable)| (variable, Wake::Fixed))
+            .chain([(self.guard.variable(), Wake::Any)])
+            .collect()
+    }
+
+    fn propagate(&mut self, domains: &mut Domains) -> Outcome {
+        let mut rest = self.except;
+        let mut open = None;
+        for (position, &(factor, variable)) in self.terms.iter().enumerate() {
+            match domains.value(variable) {
+                Some(value) => rest -= i128::from(factor * value),
+                None if open.is_some() => return Ok(()),
+                None => open = Some(position),
+            }
+        }
+        domains.note(open.unwrap_or(self.terms.len()) as u32);
+        match (open.map(|position| self.terms[position]), i64::try_from(rest)) {
+            (None, Ok(0)) => domains.assert(!self.guard),
+            (Some((factor, variable)), Ok(rest))
+                if rest.checked_rem(factor) == Some(0) && domains.is_true(self.guard) =>
+            {
+                domains.remove(variable, rest / factor)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn explain(&mut self, why: &mut Explanation<'_>) {
+        let target = why.note() as usize;
+        for (position, &(_, variable)) in self.terms.iter().enumerate() {
+            if position == target { why.because(self.guard) } else { why.because_of(variable) }
+        }
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Low
+    }
+}

@@ -1,0 +1,59 @@
+//! The built-in constraints, a file each: meaning, pruning and explanation.
+
+mod all_different;
+mod apart;
+mod arithmetic;
+mod automaton;
+mod circuit;
+mod distinct_count;
+mod distinct_sum;
+mod element;
+mod enforced;
+mod extremum;
+mod graph;
+mod inverse;
+mod lex;
+mod linear;
+mod ordering;
+mod shave;
+mod sum_of_two;
+mod table;
+
+pub(crate) use all_different::{AllDifferent, all_different_pieces, common_window};
+pub(crate) use apart::Apart;
+pub(crate) use arithmetic::Division;
+pub(crate) use circuit::circuit;
+pub(crate) use distinct_sum::DistinctSum;
+pub(crate) use enforced::Enforced;
+pub(crate) use inverse::inverse;
+pub(crate) use lex::lex_order;
+pub(crate) use linear::{Linear, LinearExcept, Term};
+pub(crate) use sum_of_two::SumOfTwo;
+pub(crate) use table::Table;
+
+use crate::engine::{Var, Wake};
+use crate::model::Registry;
+
+type Registration = fn(&mut Registry);
+
+/// Each built-in, under its heading in `csp list`.
+pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
+    ("Core", all_different::register),
+    ("Core", arithmetic::register),
+    ("Core", extremum::register),
+    ("Global", all_different::register_except),
+    ("Global", automaton::register),
+    ("Global", circuit::register),
+    ("Global", distinct_count::register),
+    ("Global", inverse::register),
+    ("Global", lex::register),
+    ("Global", ordering::register),
+    ("Global", table::register),
+    ("Graph", graph::connected::register),
+    ("Graph", graph::region_sum::register),
+    ("Graph", graph::single_loop::register),
+];
+
+fn watch_all<'a>(variables: impl IntoIterator<Item = &'a Var>, wake: Wake) -> Vec<(Var, Wake)> {
+    variables.into_iter().map(|&variable| (variable, wake)).collect()
+}

@@ -1,0 +1,83 @@
+//! Files and places in them.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Error, Result, limit, text};
+
+/// A named text.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Drops a byte-order mark and makes every line end `\n`.
+    pub fn new(name: impl Into<String>, text: &str) -> Arc<Source> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() })
+    }
+
+    pub fn open(path: &Path) -> Result<Arc<Source>> {
+        let name = path.display().to_string();
+        let file = std::fs::File::open(path).map_err(|cause| Error::unreadable(&name, &cause))?;
+        Source::read(&name, file)
+    }
+
+    pub fn read(name: &str, input: impl Read) -> Result<Arc<Source>> {
+        let mut text = String::new();
+        let mut input = text::decoded(input).take(limit::FILE_BYTES as u64 + 1);
+        let outcome = input.read_to_string(&mut text);
+        if input.limit() == 0 {
+            return Err(Error::new(format!("{name} is larger than the limit of {} MB", limit::FILE_BYTES >> 20)));
+        }
+        outcome.map_err(|cause| Error::unreadable(name, &cause))?;
+        Ok(Source::new(name, &text))
+    }
+
+    pub fn span(self: &Arc<Source>, start: usize, end: usize) -> Span {
+        Span { source: Arc::clone(self), start: start as u32, end: end as u32 }
+    }
+
+    /// The line of a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        let breaks = || self.text.match_indices('\n').map(|(place, _)| place + 1);
+        self.line_starts.get_or_init(|| breaks().collect()).partition_point(|&start| start <= offset) + 1
+    }
+}
+
+/// A stretch of a source.
+#[derive(Clone, Debug)]
+pub(crate) struct Span {
+    pub source: Arc<Source>,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn text(&self) -> &str {
+        &self.source.text[self.start as usize..self.end as usize]
+    }
+
+    /// The text on one line, cut short if it is long.
+    pub fn summary(&self) -> String {
+        text::abridged(&self.text().split_whitespace().take(60).collect::<Vec<_>>().join(" "), 120)
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line_of(self.start as usize)
+    }
+
+    /// From the start of this span to the end of another.
+    pub fn to(&self, last: &Span) -> Span {
+        Span { end: last.end, ..self.clone() }
+    }
+
+    /// The same for equal places, and different otherwise.
+    pub fn identity(&self) -> (usize, u32) {
+        (Arc::as_ptr(&self.source) as usize, self.start)
+    }
+}

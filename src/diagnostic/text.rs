@@ -1,0 +1,61 @@
+//! Decoding users' text, and putting it into messages safely.
+
+use std::io::Read;
+
+/// Reads UTF-8, or UTF-16 if a byte-order mark or the zero bytes say so, as UTF-8 without the mark.
+/// Bytes that are not text become U+FFFD.
+pub(crate) fn decoded<'a>(mut input: impl Read + 'a) -> impl Read + 'a {
+    let mut start = Vec::new();
+    // An error here happens again at the next read, where it is reported.
+    let _ = input.by_ref().take(2).read_to_end(&mut start);
+    let encoding = match start[..] {
+        [1..=u8::MAX, 0] => encoding_rs::UTF_16LE,
+        [0, 1..=u8::MAX] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    builder.encoding(Some(encoding)).bom_override(true).strip_bom(true);
+    builder.build(std::io::Cursor::new(start).chain(input))
+}
+
+/// Whether a terminal would act on this character instead of showing it.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The text with every unprintable character replaced.
+pub(crate) fn printable(text: &str) -> String {
+    let replace = |character| if character == '\t' { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|character| if is_unprintable(character) { replace(character) } else { character }).collect()
+}
+
+pub(crate) fn abridged(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// "1 row", "2 rows".
+pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn listed(items: &[String]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
+
+/// "did you mean …?", if one of the known names is close to a misspelt one.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let name = abridged(name, 64).to_lowercase();
+    let distance = |other: &str| strsim::damerau_levenshtein(&name, &abridged(other, 64).to_lowercase());
+    let (distance, closest) = known.into_iter().map(|other| (distance(other), other)).min()?;
+    (distance <= (name.chars().count() + 1) / 3).then(|| format!("did you mean `{closest}`?"))
+}

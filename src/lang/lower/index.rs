@@ -1,0 +1,166 @@
+//! Indexing and slicing, with constants or variables.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Error, Result, Span, text};
+use crate::model::{Array, Axis, Expr, Value, checked_length, common_enumeration};
+
+/// An index and where it is written; `None` for `..`.
+pub(super) type Subscript<'a> = Option<(Value, &'a Span)>;
+
+/// What a subscript takes from one axis.
+enum Pick {
+    One(usize),
+    Several(Vec<usize>),
+    /// A position from 0 that depends on variables.
+    Variable(Expr),
+}
+
+pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Result<Value> {
+    match subscripts {
+        [Some((Value::Tuple(position), span))] => {
+            let parts: Vec<_> = position.items.iter().map(|part| Some((part.clone(), *span))).collect();
+            index_axes(whole, name, &parts)
+        }
+        [Some((Value::Array(positions), span))] if is_list_of_positions(whole, positions) => {
+            let entries = positions.items.iter().map(|position| index(whole, name, &[Some((position.clone(), *span))]));
+            Value::list(entries.collect::<Result<Vec<_>>>()?).within_limits()
+        }
+        _ => index_axes(whole, name, subscripts),
+    }
+}
+
+fn is_list_of_positions(whole: &Value, list: &Array) -> bool {
+    list.items.first().map_or(whole.is_collection(), |first| matches!(first, Value::Tuple(_)))
+}
+
+fn index_axes(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Result<Value> {
+    let mut array = match whole {
+        Value::Tuple(tuple) => Value::list(tuple.items.iter().cloned()).array()?,
+        _ if whole.is_collection() => whole.array()?,
+        _ => return Err(Error::new(format!("`{}` is {}, which has no entries", name.summary(), whole.description()))),
+    };
+    let is_constant_index =
+        |subscript: &Subscript<'_>| subscript.as_ref().is_some_and(|(index, _)| index.code().is_some());
+    while array.axes.len() < subscripts.len() && array.items.first().is_some_and(Value::is_collection) {
+        let (outer, inner) = subscripts.split_at(array.axes.len());
+        if outer.iter().all(is_constant_index) {
+            return index_axes(&index_axes(&Value::Array(array), name, outer)?, name, inner);
+        }
+        array = Arc::new(
+            array.unnested().ok_or_else(|| Error::new(format!("the rows of `{}` differ in length", name.summary())))?,
+        );
+    }
+    if array.axes.len() != subscripts.len() {
+        let help = (subscripts.len() == 1).then(|| format!("a whole row is `{}[r, ..]`", name.summary()));
+        let dimensions = text::counted(array.axes.len(), "dimension");
+        return Err(
+            Error::new(format!("`{}` has {dimensions}, not {}", name.summary(), subscripts.len())).with_any_help(help)
+        );
+    }
+    let picks = array.axes.iter().zip(subscripts).map(|(axis, subscript)| match subscript {
+        None => Ok(Pick::Several((0..axis.length).collect())),
+        Some((index, span)) => pick(axis, index, name).map_err(|error| error.at(span)),
+    });
+    if subscripts.iter().all(is_constant_index) {
+        let mut place = 0;
+        for (axis, pick) in array.axes.iter().zip(picks) {
+            place = place * axis.length + if let Pick::One(position) = pick? { position } else { 0 };
+        }
+        return Ok(array.items[place].clone());
+    }
+    gather(&array, &picks.collect::<Result<Vec<_>>>()?)
+}
+
+fn pick(axis: &Axis, index: &Value, name: &Span) -> Result<Pick> {
+    let check_kind = |index: &Value| match &axis.enumeration {
+        wanted if wanted.as_ref() == index.enumeration() => Ok(()),
+        Some(enumeration) => Err(index.mismatch(&format!("a value of {}", enumeration.name()))),
+        None => Err(index.mismatch("a number")),
+    };
+    let position = |index: &Value| {
+        check_kind(index)?;
+        axis.position(index.constant_code()?)
+            .ok_or_else(|| Error::new(format!("`{}` runs over {axis}, but the index is {index}", name.summary())))
+    };
+    match index {
+        Value::Term(term, _) => {
+            check_kind(index)?;
+            let inside = term.is_in(axis.start..=axis.last());
+            Ok(Pick::Variable((term - axis.start).only_if([inside])))
+        }
+        _ if index.is_collection() => {
+            index.array()?.items.iter().map(position).collect::<Result<_>>().map(Pick::Several)
+        }
+        _ => position(index).map(Pick::One),
+    }
+}
+
+/// The entries that the picks name: an array over the sliced axes, chosen along the variable ones.
+fn gather(array: &Array, picks: &[Pick]) -> Result<Value> {
+    let (mut starts, mut offsets, mut axes) = (vec![0], vec![0], Vec::new());
+    let mut choice: Option<Expr> = None;
+    let spread = |places: &[usize], length: usize, positions: &[usize]| -> Result<Vec<usize>> {
+        checked_length([places.len(), positions.len()])?;
+        Ok(places.iter().flat_map(|place| positions.iter().map(move |position| place * length + position)).collect())
+    };
+    for (axis, pick) in array.axes.iter().zip(picks) {
+        let (fixed, varying) = match pick {
+            Pick::One(position) => (vec![*position], vec![0]),
+            Pick::Several(positions) => {
+                axes.push(Axis::from_one(positions.len()));
+                (positions.clone(), vec![0])
+            }
+            Pick::Variable(position) => {
+                choice = Some(choice.map_or(position.clone(), |outer| outer * axis.length as i64 + position));
+                (vec![0], (0..axis.length).collect())
+            }
+        };
+        (starts, offsets) = (spread(&starts, axis.length, &fixed)?, spread(&offsets, axis.length, &varying)?);
+    }
+    checked_length([starts.len(), offsets.len()])?;
+    let entry = |start: usize| match &choice {
+        None => Ok(array.items[start].clone()),
+        Some(choice) => {
+            select(choice, &offsets.iter().map(|offset| array.items[start + offset].clone()).collect::<Vec<_>>())
+        }
+    };
+    let mut items = starts.into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+    if axes.is_empty() { Ok(items.remove(0)) } else { Value::from(Array::new(axes, items)).within_limits() }
+}
+
+/// The option at a position that depends on variables. A blank option is undefined, and options of
+/// one shape are chosen entry by entry.
+pub(super) fn select(position: &Expr, options: &[Value]) -> Result<Value> {
+    if let Some(Value::Tuple(first) | Value::Array(first)) = options.first() {
+        let entry = |option: &Value, place: usize| match option {
+            Value::Tuple(other) | Value::Array(other)
+                if other.lengths() == first.lengths() && other.items.len() == first.items.len() =>
+            {
+                Ok(other.items[place].clone())
+            }
+            _ => Err(Error::new("a variable can choose only between lists of one shape")),
+        };
+        let column =
+            |place| select(position, &options.iter().map(|option| entry(option, place)).collect::<Result<Vec<_>>>()?);
+        let items = (0..first.items.len()).map(column).collect::<Result<_>>()?;
+        return Ok(if first.axes.is_empty() {
+            Value::tuple(items)
+        } else {
+            Array::new(first.axes.clone(), items).into()
+        });
+    }
+    let term = |option: &Value| match option {
+        Value::Blank => Ok(Expr::from(0).only_if([false.into()])),
+        _ => option.scalar().map_err(|_| {
+            Error::new(format!("a variable cannot choose {}", option.description()))
+                .with_help("to draw text, use `show … with symbols: […]`")
+        }),
+    };
+    let terms = options.iter().map(term).collect::<Result<Vec<_>>>()?;
+    let chosen = match &terms[..] {
+        [otherwise, then] if position.is_boolean() => position.choose(then, otherwise),
+        _ => position.element(terms),
+    };
+    Value::computed(chosen, common_enumeration(options.iter().filter(|option| !option.is_blank()))?, false)
+}

@@ -1,0 +1,184 @@
+//! Syntax errors, in the user's words.
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::parser::Rule;
+use super::scan::first_word;
+use crate::diagnostic::{Error, Span, limit, text};
+
+const RESERVED: [&str; 21] = [
+    "param",
+    "let",
+    "def",
+    "enum",
+    "var",
+    "for",
+    "where",
+    "if",
+    "then",
+    "else",
+    "or",
+    "xor",
+    "and",
+    "not",
+    "in",
+    "div",
+    "mod",
+    "true",
+    "false",
+    "blank",
+    "generating",
+];
+const STATEMENT_WORDS: [&str; 17] = [
+    "param", "let", "def", "enum", "var", "hidden", "for", "if", "rule", "given", "require", "minimize", "maximize",
+    "show", "expect", "use", "set",
+];
+
+/// Spellings from other languages, and ours.
+const HABITS: [(&str, &str); 12] = [
+    ("&&", "and"),
+    ("||", "or"),
+    ("&", "and"),
+    ("|", "or"),
+    ("%", "mod"),
+    ("**", "^"),
+    ("<=>", "<->"),
+    ("=>", "->"),
+    ("<>", "!="),
+    ("//", "#"),
+    ("/\\", "and"),
+    ("\\/", "or"),
+];
+
+/// Characters that editors and keyboards put in place of ours, with their names.
+const LOOKALIKES: [(&str, &str, &str); 13] = [
+    ("“”„", "curly quote", "\""),
+    ("‘’", "curly quote", "\""),
+    ("'", "single quote", "\""),
+    ("，", "full-width comma", ","),
+    ("、", "ideographic comma", ","),
+    ("−–—", "dash", "-"),
+    ("×·", "multiplication sign", "*"),
+    ("÷", "division sign", "/"),
+    ("≠", "not-equal sign", "!="),
+    ("≤", "less-or-equal sign", "<="),
+    ("≥", "greater-or-equal sign", ">="),
+    ("…", "ellipsis", ".."),
+    ("→", "arrow", "->"),
+];
+
+/// If the text begins with a symbol that the language does not have: its length, and the error.
+pub(super) fn foreign_symbol(rest: &str) -> Option<(usize, Error)> {
+    if let Some((habit, ours)) = HABITS.iter().find(|(habit, _)| rest.starts_with(habit)) {
+        return Some((
+            habit.len(),
+            Error::new(format!("`{habit}` is not part of the language")).with_help(format!("write `{ours}`")),
+        ));
+    }
+    let character = rest.chars().next()?;
+    if "+-*/^<>=,:".contains(character) || rest.starts_with("..") || rest.starts_with("!=") {
+        return None;
+    }
+    let narrow = char::from_u32(u32::from(character).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic);
+    let (name, help) = match (LOOKALIKES.iter().find(|(forms, ..)| forms.contains(character)), narrow, character) {
+        (Some((_, name, ours)), ..) => (*name, Some(format!("write `{ours}`"))),
+        (_, Some(ours), _) => ("full-width character", Some(format!("write `{ours}`"))),
+        (.., '!') => ("character", Some("write `not`".into())),
+        (.., '.') => ("character", Some("numbers are whole, and a range is written `1..9`".into())),
+        (.., char::REPLACEMENT_CHARACTER) => ("character", Some("save the file as UTF-8".into())),
+        _ => ("character", None),
+    };
+    let error = Error::new(format!("unexpected {name} `{character}` (U+{:04X})", u32::from(character)));
+    Some((character.len_utf8(), error.with_any_help(help)))
+}
+
+pub(super) fn too_deep(span: &Span) -> Error {
+    Error::new(format!("this is nested deeper than the limit of {}", limit::NESTING)).at(span)
+}
+
+/// Words a failure of the grammar on `prepared`, the text of `whole`.
+pub(super) fn unexpected(failure: &pest::error::Error<Rule>, prepared: &str, whole: &Span) -> Error {
+    let (InputLocation::Pos(place) | InputLocation::Span((place, _))) = failure.location;
+    let expected = match &failure.variant {
+        ErrorVariant::ParsingError { positives, .. } => &positives[..],
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    let rest = &whole.text()[place..];
+    let word = first_word(rest);
+    let at_line_end = prepared[place..].is_empty() || prepared[place..].starts_with('\n');
+    let (start, end, found) = match rest.chars().next() {
+        Some(symbol) if !at_line_end => {
+            let length = word.len().max(symbol.len_utf8());
+            (place, place + length, format!("`{}`", text::abridged(&rest[..length], 30)))
+        }
+        _ => {
+            let end = prepared[..place].trim_end().len();
+            (end, end, "the end of the line".to_owned())
+        }
+    };
+    let line = prepared[..place].rsplit(['\n', ';', '{']).next().unwrap_or("").trim();
+    let span = whole.source.span(whole.start as usize + start, whole.start as usize + end);
+    Error::new(format!("expected {}, but found {found}", describe(expected)))
+        .at(&span)
+        .with_any_help(advice(expected, line, word))
+}
+
+fn describe(expected: &[Rule]) -> &'static str {
+    let by_priority = [
+        (Rule::then_word, "`then`"),
+        (Rule::else_word, "`else`"),
+        (Rule::solutions, "`solutions`"),
+        (Rule::end, "an operator or the end of the statement"),
+        (Rule::expression, "a value"),
+        (Rule::prefix, "a value"),
+        (Rule::close, "an operator, `,` or a closing bracket"),
+        (Rule::open, "`{`"),
+        (Rule::block, "`{`"),
+        (Rule::in_, "`in`"),
+        (Rule::equals, "`=`"),
+        (Rule::colon, "`:`"),
+        (Rule::parameters, "parameters in `( )`"),
+        (Rule::option, "an option such as `boxes: (3, 3)`"),
+        (Rule::name, "a name"),
+        (Rule::pattern, "a name"),
+        (Rule::binder, "a name"),
+        (Rule::declarator, "a name"),
+        (Rule::text, "a text in quotes"),
+    ];
+    let has = |rule: Rule| expected.contains(&rule);
+    match by_priority.iter().find(|(rule, _)| has(*rule)) {
+        _ if has(Rule::end) && !has(Rule::operator) => "a new statement",
+        _ if has(Rule::then_word) && has(Rule::block) => "`then` or `{`",
+        Some((_, description)) => description,
+        None => "something else",
+    }
+}
+
+fn advice(expected: &[Rule], line: &str, found: &str) -> Option<String> {
+    let opening = first_word(line);
+    let form = match opening {
+        _ if found.starts_with(|first: char| first.is_ascii_digit())
+            && !found.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            return Some("a number has the digits 0 to 9 alone; to multiply, write `2 * x`".into());
+        }
+        _ if found == "not" && expected.contains(&Rule::operator) => return Some("write `not (x in …)`".into()),
+        _ if RESERVED.contains(&found) && !expected.contains(&Rule::operator) => {
+            return Some(format!("`{found}` is a reserved word, so it cannot be a name"));
+        }
+        _ if expected.contains(&Rule::else_word) => "if c then a else b",
+        "var" | "hidden" => "var x[1..3] in 1..9",
+        "param" => "param n = 8",
+        "let" => "let m = n * n",
+        "def" => "def beside(a, b) = abs(a - b) == 1",
+        "enum" => "enum Pet { dog, fox }",
+        "for" => "for i in 1..n where i != 3 { … }",
+        "rule" => "rule \"row {i}\" { … }",
+        "expect" => "expect 1 solution",
+        _ if line == opening && !STATEMENT_WORDS.contains(&opening) => {
+            return text::suggestion(opening, STATEMENT_WORDS);
+        }
+        _ => return None,
+    };
+    Some(format!("the form is `{form}`"))
+}

@@ -1,0 +1,202 @@
+//! The syntax tree.
+
+use num_bigint::BigUint;
+
+use crate::diagnostic::Span;
+use crate::model::Value;
+
+/// Equal for equal names.
+pub(in crate::lang) type Symbol = u32;
+
+#[derive(Clone)]
+pub(in crate::lang) struct Name {
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+impl Name {
+    pub fn text(&self) -> &str {
+        self.span.text()
+    }
+}
+
+pub(in crate::lang) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub(in crate::lang) type Block = Vec<Statement>;
+
+pub(in crate::lang) enum StatementKind {
+    Param(Name, Expression),
+    Let {
+        pattern: Pattern,
+        indices: Vec<(Pattern, Expression)>,
+        value: Expression,
+    },
+    Def(Def),
+    Enum(Name, Vec<Name>),
+    Var {
+        hidden: bool,
+        declarators: Vec<(Name, Vec<Expression>)>,
+        domain: Expression,
+    },
+    For(Vec<Loop>, Block),
+    If(Vec<(Expression, Block)>, Block),
+    Rule(Template, Block),
+    Given {
+        subject: Expression,
+        value: Expression,
+    },
+    Require(Expression, Option<Template>),
+    Objective {
+        maximize: bool,
+        value: Expression,
+    },
+    Show(Expression, Vec<(Name, Expression)>),
+    ExpectSolutions(BigUint),
+    ExpectOptimum(Expression),
+    /// A bundled genre's name, or a path in quotes.
+    Use(Span),
+    Set(Name, Expression),
+    Constraint(Expression),
+}
+
+pub(in crate::lang) struct Def {
+    pub name: Name,
+    pub parameters: Vec<Pattern>,
+    pub body: Expression,
+}
+
+pub(in crate::lang) enum Pattern {
+    Name(Name),
+    Tuple(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub fn span(&self) -> &Span {
+        match self {
+            Pattern::Name(name) => &name.span,
+            Pattern::Tuple(_, span) => span,
+        }
+    }
+}
+
+/// `pattern in source where filter`
+pub(in crate::lang) struct Loop {
+    pub pattern: Pattern,
+    pub source: Expression,
+    pub filter: Option<Expression>,
+}
+
+/// Text with `{x}` to fill in: each piece of text, and the expression after it.
+pub(in crate::lang) type Template = Vec<(String, Option<Expression>)>;
+
+pub(in crate::lang) struct Expression {
+    pub kind: ExpressionKind,
+    pub span: Span,
+}
+
+pub(in crate::lang) enum ExpressionKind {
+    Literal(Value),
+    Generating,
+    Name(Symbol),
+    Tuple(Vec<Expression>),
+    List(Vec<Expression>),
+    Comprehension(Box<Expression>, Vec<Loop>),
+    Call(Box<Name>, Vec<Expression>),
+    /// A subscript of `None` is `..`.
+    Index(Box<Expression>, Vec<Option<Expression>>),
+    Not(Box<Expression>),
+    Negate(Box<Expression>),
+    /// Operators of one precedence, kept flat so that a long sum is no deep tree.
+    Chain(Box<Expression>, Vec<(Operator, Expression)>),
+    Choice(Vec<(Expression, Expression)>, Box<Expression>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::lang) enum Operator {
+    Equivalent,
+    Implies,
+    Or,
+    Xor,
+    And,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    Join,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    DivideExactly,
+    Div,
+    Mod,
+    Power,
+}
+
+/// From loosest to tightest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::lang) enum Precedence {
+    Equivalence,
+    Implication,
+    Disjunction,
+    Conjunction,
+    Not,
+    Comparison,
+    Join,
+    Range,
+    Sum,
+    Product,
+    Negation,
+    Power,
+}
+
+impl Operator {
+    pub fn from_text(text: &str) -> Operator {
+        match text {
+            "<->" => Operator::Equivalent,
+            "->" => Operator::Implies,
+            "or" => Operator::Or,
+            "xor" => Operator::Xor,
+            "and" => Operator::And,
+            "==" | "=" => Operator::Equal,
+            "!=" => Operator::Unequal,
+            "<" => Operator::Less,
+            "<=" => Operator::AtMost,
+            ">" => Operator::Greater,
+            ">=" => Operator::AtLeast,
+            "in" => Operator::In,
+            "++" => Operator::Join,
+            ".." => Operator::Range,
+            "+" => Operator::Add,
+            "-" => Operator::Subtract,
+            "*" => Operator::Multiply,
+            "/" => Operator::DivideExactly,
+            "div" => Operator::Div,
+            "mod" => Operator::Mod,
+            "^" => Operator::Power,
+            _ => unreachable!("the grammar has no operator {text}"),
+        }
+    }
+
+    pub fn precedence(self) -> Precedence {
+        use Operator::*;
+        match self {
+            Equivalent => Precedence::Equivalence,
+            Implies => Precedence::Implication,
+            Or | Xor => Precedence::Disjunction,
+            And => Precedence::Conjunction,
+            Equal | Unequal | Less | AtMost | Greater | AtLeast | In => Precedence::Comparison,
+            Join => Precedence::Join,
+            Range => Precedence::Range,
+            Add | Subtract => Precedence::Sum,
+            Multiply | DivideExactly | Div | Mod => Precedence::Product,
+            Power => Precedence::Power,
+        }
+    }
+}

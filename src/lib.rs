@@ -1,0 +1,43 @@
+//! A constraint solver for puzzles, with a small text language.
+//!
+//! Build a [`Model`] in Rust, or read one from `.csp` source with a [`Loader`], and give it to a
+//! [`Solver`]. Eight queens:
+//!
+//! ```
+//! use csp::{Expr, Model, Solver};
+//!
+//! let mut model = Model::new();
+//! let queens = model.array("queen", 8, 1..=8);
+//! for slope in [-1, 0, 1] {
+//!     model.require(Expr::all_different((0..).zip(&queens).map(|(row, queen)| queen + slope * row)));
+//! }
+//! let solver = Solver::new(&model);
+//! let solutions = solver.solutions().collect::<Result<Vec<_>, _>>()?;
+//! assert_eq!(solutions.len(), 92);
+//! assert!((1..=8).contains(&solutions[0][&queens[0]]));
+//! # Ok::<(), csp::Error>(())
+//! ```
+//!
+//! A new type of constraint is a [`Constraint`] in a [`Registry`]. It can add pruning through
+//! [`propagation`].
+#![allow(dead_code, unused_imports)]
+
+mod compile;
+mod constraints;
+mod diagnostic;
+mod engine;
+mod lang;
+mod library;
+mod model;
+mod search;
+
+pub use diagnostic::Error;
+pub use engine::{Limits, Stopped};
+pub use lang::Loader;
+pub use model::{Arguments, Constraint, Expr, Model, Registry, ValueSet};
+pub use search::{Count, Search, Solution, Solutions, Solver, Statistics};
+
+/// What a [`Constraint`] needs in order to prune and to explain itself.
+pub mod propagation {
+    pub use crate::engine::{Conflict, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
+}

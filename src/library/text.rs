@@ -1,0 +1,41 @@
+//! Taking clues such as `24*` and `16\7` apart.
+
+use crate::diagnostic::{Error, Result};
+use crate::model::{Arguments, Registry, Value};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.define_value("is_number(x)", "whether x is a number, not text or blank", |arguments| {
+        let value = arguments.value(0)?;
+        Ok(Value::Boolean(value.number().is_ok() && !value.is_condition()))
+    });
+    registry.define_value(
+        "split(clue, separator)",
+        "the parts of a clue, read as grid cells: 16\\7 gives [16, 7]",
+        |arguments| {
+            let separator = arguments.text(1)?;
+            if separator.is_empty() {
+                return Err(Error::new("the separator is empty").in_argument(1));
+            }
+            Ok(Value::list(written(arguments)?.split(&separator).map(Value::from_cell).collect::<Result<Vec<_>>>()?))
+        },
+    );
+    registry.define_value("number_in(clue)", "the first number in a clue, or blank: 24* gives 24", |arguments| {
+        let text = written(arguments)?;
+        Value::from_cell(
+            text.split(|next: char| !next.is_ascii_digit()).find(|digits| !digits.is_empty()).unwrap_or(""),
+        )
+    });
+    registry.define_value(
+        "text_in(clue)",
+        "a clue without its digits: 24* gives \"*\", and 24 gives \"\"",
+        |arguments| Ok(Value::Text(written(arguments)?.replace(|next: char| next.is_ascii_digit(), "").into())),
+    );
+}
+
+fn written(arguments: &Arguments<'_>) -> Result<String> {
+    arguments.read(0, |clue| match clue {
+        Value::Blank => Ok(String::new()),
+        Value::Integer(_) | Value::Text(_) => Ok(clue.plain()),
+        _ => Err(clue.mismatch("a constant clue")),
+    })
+}

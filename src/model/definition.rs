@@ -1,0 +1,295 @@
+//! The model: variables, and what must be true of them.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::array::{Array, Axis, entry_name, indices_at};
+use super::evaluate::Evaluator;
+use super::expr::{Expr, Fault};
+use super::parts::{Clue, Declaration, Expectation, Objective, Parameter, Phase, Requirement, Rule, Show};
+use super::set::ValueSet;
+use super::value::{Enumeration, Value, common_enumeration};
+use crate::diagnostic::{Error, Result, Span, limit};
+
+/// Variables and the constraints on them, read from a file or built in Rust.
+///
+/// Building cannot fail. Faults, such as arithmetic that could overflow, are reported on solving.
+#[derive(Clone, Debug)]
+pub struct Model {
+    identity: u32,
+    pub(crate) declarations: Vec<Declaration>,
+    /// The declaration of each variable.
+    declared_in: Vec<u32>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) requirements: Vec<Requirement>,
+    pub(crate) clues: Vec<Clue>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) phases: Vec<Phase<Expr>>,
+    pub(crate) shows: Vec<Show>,
+    pub(crate) expectations: Vec<(Expectation, Span)>,
+    fault: Option<Fault>,
+}
+
+/// What the values of a variable stand for.
+#[derive(Clone)]
+pub(crate) enum Sort {
+    Integer,
+    Boolean,
+    Enumerated(Enumeration),
+}
+
+impl Default for Model {
+    fn default() -> Model {
+        Model::new()
+    }
+}
+
+impl Model {
+    /// A model with no variables.
+    pub fn new() -> Model {
+        static NEXT_IDENTITY: AtomicU32 = AtomicU32::new(1);
+        Model {
+            identity: NEXT_IDENTITY.fetch_add(1, Ordering::Relaxed),
+            declarations: Vec::new(),
+            declared_in: Vec::new(),
+            rules: Vec::new(),
+            requirements: Vec::new(),
+            clues: Vec::new(),
+            parameters: Vec::new(),
+            objective: None,
+            phases: Vec::new(),
+            shows: Vec::new(),
+            expectations: Vec::new(),
+            fault: None,
+        }
+    }
+
+    /// Adds an integer variable.
+    pub fn variable(&mut self, name: &str, domain: impl Into<ValueSet>) -> Expr {
+        self.add(name, Vec::new(), domain.into(), Sort::Integer, false).remove(0)
+    }
+
+    /// Adds a Boolean variable.
+    pub fn boolean(&mut self, name: &str) -> Expr {
+        self.add(name, Vec::new(), (0..=1).into(), Sort::Boolean, false).remove(0)
+    }
+
+    /// Adds `length` integer variables.
+    pub fn array(&mut self, name: &str, length: usize, domain: impl Into<ValueSet>) -> Vec<Expr> {
+        self.add(name, vec![Axis::from_one(length)], domain.into(), Sort::Integer, false)
+    }
+
+    /// Adds a helper variable. Solutions that differ only in helpers are one solution.
+    pub fn hidden(&mut self, name: &str, domain: impl Into<ValueSet>) -> Expr {
+        self.add(name, Vec::new(), domain.into(), Sort::Integer, true).remove(0)
+    }
+
+    /// The variables declared under this name, row by row.
+    pub fn variables(&self, name: &str) -> Option<Vec<Expr>> {
+        let declaration = self.declarations.iter().rfind(|declaration| declaration.name == name)?;
+        declaration.terms().iter().map(|term| term.scalar().ok()).collect()
+    }
+
+    /// Adds a constraint.
+    pub fn require(&mut self, condition: impl Into<Expr>) {
+        self.rules.push(Rule { name: None, loop_values: String::new(), span: None });
+        self.require_as(self.rules.len() - 1, condition.into());
+    }
+
+    /// Asks for the solution with the least value of `objective`, in place of any earlier one.
+    pub fn minimize(&mut self, objective: impl Into<Expr>) {
+        self.optimize(objective.into(), false);
+    }
+
+    /// Asks for the solution with the greatest value of `objective`, in place of any earlier one.
+    pub fn maximize(&mut self, objective: impl Into<Expr>) {
+        self.optimize(objective.into(), true);
+    }
+}
+
+impl Model {
+    fn add(&mut self, name: &str, axes: Vec<Axis>, domain: ValueSet, sort: Sort, hidden: bool) -> Vec<Expr> {
+        let declaration = self.declare(name, axes, domain, &sort, hidden);
+        declaration.terms().iter().filter_map(|term| term.scalar().ok()).collect()
+    }
+
+    /// Refuses to go past the limit on variables, before anything is allocated.
+    pub(crate) fn make_room(&self, axes: &[Axis]) -> Result<()> {
+        let count = axes.iter().fold(1usize, |count, axis| count.saturating_mul(axis.length));
+        if count.saturating_add(self.variable_count()) > limit::VARIABLES {
+            return Err(Error::new(format!("this makes more variables than the limit of {}", limit::VARIABLES)));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn declare(
+        &mut self,
+        name: &str,
+        axes: Vec<Axis>,
+        domain: ValueSet,
+        sort: &Sort,
+        hidden: bool,
+    ) -> &Declaration {
+        let first = self.variable_count();
+        let count: usize = axes.iter().map(|axis| axis.length).product();
+        let bounds = domain.bounds().unwrap_or((0, 0));
+        let enumeration = if let Sort::Enumerated(enumeration) = sort { Some(enumeration) } else { None };
+        let mut terms = Vec::with_capacity(count);
+        for index in first..first + count {
+            let variable = Expr::variable(index as u32, bounds, matches!(sort, Sort::Boolean), self.identity);
+            self.fault = self.fault.or(variable.fault());
+            terms.push(Value::Term(variable, enumeration.cloned()));
+        }
+        let value = if axes.is_empty() { terms.remove(0) } else { Array::new(axes.clone(), terms).into() };
+        self.declared_in.resize(first + count, self.declarations.len() as u32);
+        self.declarations.push(Declaration { name: name.to_owned(), axes, domain, hidden, first, value });
+        &self.declarations[self.declarations.len() - 1]
+    }
+
+    pub(crate) fn require_as(&mut self, rule: usize, condition: Expr) {
+        let condition = condition.into_condition();
+        self.admit(&condition);
+        let conjuncts = condition.conjuncts().into_iter().filter(|part| part.as_constant() != Some(1));
+        self.requirements.extend(conjuncts.map(|condition| Requirement { condition, rule }));
+    }
+
+    pub(crate) fn optimize(&mut self, expr: Expr, maximize: bool) {
+        self.admit(&expr);
+        self.admit(&-&expr);
+        self.objective = Some(Objective { expr, maximize });
+    }
+
+    fn admit(&mut self, expr: &Expr) {
+        self.fault =
+            self.fault.or(expr.fault()).or((!expr.is_usable_in(self.identity)).then_some(Fault::ForeignVariable));
+    }
+
+    pub(crate) fn identity(&self) -> u32 {
+        self.identity
+    }
+
+    /// The first fault in what was added.
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.fault.map_or(Ok(()), |fault| Err(fault.into()))
+    }
+
+    pub(crate) fn variable_count(&self) -> usize {
+        self.declared_in.len()
+    }
+
+    pub(crate) fn declaration_of(&self, variable: usize) -> &Declaration {
+        &self.declarations[self.declared_in[variable] as usize]
+    }
+
+    pub(crate) fn is_visible(&self, variable: usize) -> bool {
+        !self.declaration_of(variable).hidden
+    }
+
+    pub(crate) fn visible_declarations(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|declaration| !declaration.hidden)
+    }
+
+    pub(crate) fn term(&self, variable: usize) -> &Value {
+        let declaration = self.declaration_of(variable);
+        &declaration.terms()[variable - declaration.first]
+    }
+
+    pub(crate) fn expr(&self, variable: usize) -> Expr {
+        self.term(variable).scalar().expect("a variable is a term")
+    }
+
+    pub(crate) fn name_of(&self, variable: usize) -> String {
+        self.declaration_of(variable).name_of(variable)
+    }
+
+    /// The clues that have a value, by their place in `clues`.
+    pub(crate) fn supplied_clues(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.clues.len()).filter(|&clue| self.clues[clue].is_supplied())
+    }
+
+    /// The rules' conditions, and the clues'.
+    pub(crate) fn conditions(&self) -> Vec<Expr> {
+        let clues = self.supplied_clues().flat_map(|clue| self.clues[clue].condition().conjuncts());
+        self.rule_conditions().into_iter().chain(clues).collect()
+    }
+
+    pub(crate) fn rule_conditions(&self) -> Vec<Expr> {
+        self.requirements.iter().map(|requirement| requirement.condition.clone()).collect()
+    }
+
+    /// A rule that is false whatever the variables are.
+    pub(crate) fn false_rule(&self) -> Option<&Rule> {
+        let requirement =
+            self.requirements.iter().find(|requirement| requirement.condition.as_constant() == Some(0))?;
+        Some(&self.rules[requirement.rule])
+    }
+
+    /// Checks that these values, one per variable, lie in the domains and meet the conditions.
+    pub(crate) fn verify(&self, values: &[i64], conditions: &[Expr]) -> Result<()> {
+        let mut evaluator = Evaluator::default();
+        let in_domains =
+            values.iter().enumerate().all(|(variable, &value)| self.declaration_of(variable).domain.contains(value));
+        if in_domains && conditions.iter().all(|condition| evaluator.holds(condition, values)) {
+            return Ok(());
+        }
+        Err(Error::new("the search gave an answer that breaks a rule")
+            .with_help("this is a fault in csp or in a constraint's propagator"))
+    }
+
+    /// The value as a clue for this entry of a `given`, or why it cannot be one.
+    pub(crate) fn admit_clue(&self, clue: &Clue, value: &Value) -> Result<Value> {
+        let subject = &clue.subject;
+        let named = |enumeration: &Enumeration| match value {
+            Value::Text(text) => Some(enumeration.members().iter().position(|member| **member == **text)? as i64 + 1),
+            _ => None,
+        };
+        let value =
+            subject.enumeration().and_then(named).map_or_else(|| value.clone(), |number| subject.with_number(number));
+        match (subject, value.code()) {
+            (Value::Tuple(_) | Value::Array(_), _) => {
+                Err(Error::new("clues are given to single values, or to an array of them"))
+            }
+            (Value::Term(..), None) if !value.is_blank() => {
+                Err(Error::new(format!("{} cannot be a clue for {}", value.description(), subject.description())))
+            }
+            (Value::Term(term, _), Some(code)) => {
+                common_enumeration([subject, &value])?;
+                match term.as_variable().filter(|&variable| !self.declaration_of(variable).domain.contains(code)) {
+                    Some(variable) => {
+                        let (name, domain) = (self.name_of(variable), &self.declaration_of(variable).domain);
+                        Err(Error::new(format!("the clue {value} is not in {domain}, the domain of {name}")))
+                    }
+                    None => Ok(value),
+                }
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// The parameter entry that a clue comes from: its name and indices.
+    pub(crate) fn origin_of(&self, clue: &Clue) -> Option<(&str, Vec<Value>)> {
+        let (parameter, place) = clue.origin?;
+        let parameter = &self.parameters[parameter];
+        let indices = parameter.value.rectangular().map_or(Vec::new(), |array| indices_at(&array.axes, place));
+        Some((parameter.name.text(), indices))
+    }
+
+    /// A clue in words, with this value: `cell[1,2] = 5`.
+    pub(crate) fn describe_clue(&self, clue: &Clue, value: &Value) -> String {
+        let variable = clue.subject.scalar().ok().and_then(|subject| subject.as_variable());
+        let statement = &clue.statement;
+        match (variable.filter(|&variable| self.is_visible(variable)), self.origin_of(clue)) {
+            (Some(variable), _) => format!("{} = {value}", self.name_of(variable)),
+            (_, Some((name, indices))) => format!("{} = {value}", entry_name(name, &indices)),
+            _ => {
+                let indices = clue.place.map_or(Vec::new(), |place| indices_at(&statement.axes, place));
+                let context = if statement.loop_values.is_empty() { "" } else { " for " };
+                format!(
+                    "{} = {value}{context}{}",
+                    entry_name(&statement.subject.summary(), &indices),
+                    statement.loop_values
+                )
+            }
+        }
+    }
+}

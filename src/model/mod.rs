@@ -1,0 +1,30 @@
+//! Variables, expressions, rules and clues; the `Constraint` trait; the registry.
+//!
+//! Front ends know only this module, and it knows nothing of search.
+
+mod arguments;
+mod array;
+mod build;
+mod constraint;
+mod definition;
+mod evaluate;
+mod expr;
+mod parts;
+mod registry;
+mod set;
+mod value;
+
+pub use arguments::Arguments;
+pub(crate) use array::{Array, Axis, Grid, checked_length, entry_name, indices_at};
+pub(crate) use build::binary_operator;
+pub use constraint::Constraint;
+pub(crate) use constraint::{Function, Interval};
+pub use definition::Model;
+pub(crate) use definition::Sort;
+pub(crate) use evaluate::{Evaluator, with_stack};
+pub use expr::Expr;
+pub(crate) use expr::Kind;
+pub(crate) use parts::*;
+pub use registry::Registry;
+pub use set::ValueSet;
+pub(crate) use value::{Enumeration, Value, common_enumeration, range_length};

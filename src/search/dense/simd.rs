@@ -1,0 +1,63 @@
+//! The vector operations that the kernel is written in. `W` is the width of a lane in bits.
+
+use crate::compile::Block;
+
+pub(super) trait Simd: Copy + Send + 'static {
+    type Vector: Copy;
+
+    /// Runs `work` with this instruction set enabled. What it calls must be inlined into it.
+    fn run<T>(self, work: impl FnOnce() -> T) -> T;
+
+    fn load(self, block: &Block) -> Self::Vector;
+    fn store(self, vector: Self::Vector) -> Block;
+    fn and(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    fn or(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    /// The bits of `one` that are not in `other`.
+    fn without(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    fn is_zero(self, vector: Self::Vector) -> bool;
+
+    /// Adds lane by lane, wrapping.
+    fn add<const W: usize>(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    /// All ones in the lanes that are equal.
+    fn equal<const W: usize>(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    /// All ones in the lanes whose top bit is set.
+    fn open<const W: usize>(self, vector: Self::Vector) -> Self::Vector;
+    /// A bit for each lane of two results of `equal`, the first vector's lowest.
+    fn flags<const W: usize>(self, first: Self::Vector, second: Self::Vector) -> u64;
+    /// The number of set bits in each byte.
+    fn count_in_bytes(self, vector: Self::Vector) -> Self::Vector;
+    /// Each lane as the sum of its bytes.
+    fn sum_in_lanes<const W: usize>(self, bytes: Self::Vector) -> Self::Vector;
+    /// The sum of all bytes.
+    fn sum_of_bytes(self, bytes: Self::Vector) -> u64;
+    /// The lesser of each 16 bits, and the least of all.
+    fn lesser(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+    fn least(self, vector: Self::Vector) -> u16;
+    /// Moves each 16 bits up by a byte.
+    fn byte_up(self, vector: Self::Vector) -> Self::Vector;
+
+    /// `value` in every lane.
+    #[inline(always)]
+    fn splat<const W: usize>(self, value: u64) -> Self::Vector {
+        let lane = u64::MAX >> (64 - W);
+        self.load(&Block([(value & lane).wrapping_mul(u64::MAX / lane); 4]))
+    }
+
+    /// Each lane without its lowest set bit.
+    #[inline(always)]
+    fn strip<const W: usize>(self, vector: Self::Vector) -> Self::Vector {
+        self.and(vector, self.add::<W>(vector, self.splat::<W>(u64::MAX)))
+    }
+
+    /// All ones in the lanes that have no literal left.
+    #[inline(always)]
+    fn empty<const W: usize>(self, vector: Self::Vector) -> Self::Vector {
+        self.equal::<W>(self.add::<W>(vector, vector), self.splat::<W>(0))
+    }
+
+    /// The state without the literal whose mask this is: its own lanes are those that it closes.
+    #[inline(always)]
+    fn deny<const W: usize>(self, state: Self::Vector, mask: Self::Vector) -> Self::Vector {
+        self.without(state, self.without(mask, self.open::<W>(mask)))
+    }
+}

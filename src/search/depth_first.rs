@@ -1,0 +1,257 @@
+//! Depth-first search with full propagation.
+//!
+//! It branches on the variable with the fewest values for the failures that it has been part of.
+//! Visible variables come first, and one completion of the hidden ones is enough.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::branching::{advised, choose_value, share_of};
+use super::searcher::{Searcher, Settings, Statistics, Step};
+use super::trace::Narrator;
+use crate::compile::Plan;
+use crate::engine::{Atom, Engine, Limits, Stopped, Var};
+use crate::model::ValueOrder;
+
+/// Only this many open variables compete, so that a choice stays cheap in a huge model.
+const MOST_CANDIDATES: usize = 1024;
+/// A failure of a wider constraint says little about any of its variables.
+const WIDEST_BLAMED: usize = 32;
+const GROWTH: f64 = 1.01;
+
+/// A choice whose other branch is still to come.
+struct Frame {
+    atom: Atom,
+    first_open: usize,
+    /// The other branch's share of the whole search.
+    other_share: f64,
+    on_hidden: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Propagating,
+    AtSolution,
+    Failed,
+}
+
+pub(super) struct DepthFirst<'a> {
+    plan: &'a Plan,
+    engine: Engine,
+    frames: Vec<Frame>,
+    state: State,
+    /// Visible variables, then hidden ones. Those before `first_open` are fixed.
+    order: Vec<Var>,
+    first_open: usize,
+    is_visible: Vec<bool>,
+    weights: Vec<f64>,
+    increment: f64,
+    bound: Atom,
+    /// The current node's share of the whole search, and the share that is done.
+    share: f64,
+    done: f64,
+    seed: Option<u64>,
+    random: ChaCha8Rng,
+    narrator: Option<Narrator<'a>>,
+    statistics: Statistics,
+    own_work: u64,
+}
+
+impl<'a> DepthFirst<'a> {
+    pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> DepthFirst<'a> {
+        let mut is_visible = vec![plan.objective.is_some(); plan.engine.domains.variable_count()];
+        plan.visible.iter().for_each(|variable| is_visible[variable.slot()] = true);
+        DepthFirst {
+            plan,
+            engine: plan.engine.clone(),
+            frames: Vec::new(),
+            state: State::Failed,
+            order: Vec::new(),
+            first_open: 0,
+            weights: vec![0.0; is_visible.len()],
+            is_visible,
+            increment: 1.0,
+            bound: Atom::TRUE,
+            share: 0.0,
+            done: 0.0,
+            seed: settings.seed,
+            random: ChaCha8Rng::seed_from_u64(0),
+            narrator: settings.tracer.map(|tracer| Narrator::new(tracer, plan)),
+            statistics: Statistics::default(),
+            own_work: 0,
+        }
+    }
+
+    /// The best open variable among the first `end` of the order.
+    fn most_constrained(&mut self, end: usize) -> Option<Var> {
+        let domains = &self.engine.domains;
+        let mut best = (f64::INFINITY, 0, None);
+        let mut place = self.first_open;
+        while place < end.min(self.first_open + MOST_CANDIDATES) {
+            let variable = self.order[place];
+            if domains.is_fixed(variable) {
+                self.order.swap(place, self.first_open);
+                self.first_open += 1;
+            } else {
+                let score = domains.size(variable) as f64 / (self.weights[variable.slot()] + self.increment);
+                if score <= best.0 {
+                    let tie_break = if self.seed.is_some() { self.random.random() } else { variable.index };
+                    if (score, tie_break) < (best.0, best.1) {
+                        best = (score, tie_break, Some(variable));
+                    }
+                }
+            }
+            place += 1;
+            self.own_work += 1;
+        }
+        best.2
+    }
+
+    fn choose(&mut self) -> Option<Atom> {
+        let plan = self.plan;
+        for (visible_only, end) in [(true, plan.visible.len()), (false, self.order.len())] {
+            let eligible = |variable: Var| !visible_only || self.is_visible[variable.slot()];
+            let advice = advised(
+                &plan.phases,
+                &self.engine.domains,
+                |variable| self.weights[variable.slot()] + self.increment,
+                eligible,
+            );
+            let choice = advice.or_else(|| {
+                let variable = self.most_constrained(end)?;
+                let high = plan.prefer_high.get(variable.slot()) == Some(&true);
+                Some((
+                    variable,
+                    if self.seed.is_some() {
+                        ValueOrder::Random
+                    } else if high {
+                        ValueOrder::Greatest
+                    } else {
+                        ValueOrder::Least
+                    },
+                ))
+            });
+            if let Some((variable, order)) = choice {
+                return Some(choose_value(variable, order, &self.engine.domains, &mut self.random));
+            }
+        }
+        None
+    }
+
+    fn descend(&mut self, atom: Atom) {
+        let left = self.share * share_of(atom, &self.engine.domains);
+        self.narrator.iter_mut().for_each(|narrator| narrator.choice("try", atom, self.frames.len(), &self.engine));
+        self.frames.push(Frame {
+            atom,
+            first_open: self.first_open,
+            other_share: self.share - left,
+            on_hidden: !self.is_visible[atom.slot()],
+        });
+        self.share = left;
+        self.statistics.nodes += 1;
+        self.engine.open_level();
+        self.engine.domains.decide(atom, 0).expect("a choice is open");
+    }
+
+    /// Turns to the other branch of the latest choice. False if there is none.
+    fn backtrack(&mut self) -> bool {
+        self.done += std::mem::take(&mut self.share);
+        while let Some(frame) = self.frames.pop_if(|frame| frame.on_hidden && self.state == State::AtSolution) {
+            self.done += frame.other_share;
+        }
+        let Some(frame) = self.frames.pop() else { return false };
+        (self.first_open, self.share) = (frame.first_open, frame.other_share);
+        self.engine.undo_to(self.frames.len() + 1);
+        self.narrator
+            .iter_mut()
+            .for_each(|narrator| narrator.choice("step back, so", !frame.atom, self.frames.len(), &self.engine));
+        let domains = &mut self.engine.domains;
+        let consistent = domains.decide(!frame.atom, 0).and_then(|()| domains.decide(self.bound, 0)).is_ok();
+        self.state = if consistent { State::Propagating } else { State::Failed };
+        true
+    }
+
+    fn blame(&mut self) {
+        self.statistics.failures += 1;
+        let cause = self.engine.last_conflict().0;
+        if self.engine.variables_of(cause).nth(WIDEST_BLAMED).is_none() {
+            self.engine.variables_of(cause).for_each(|variable| self.weights[variable.slot()] += self.increment);
+        }
+        self.increment *= GROWTH;
+        if self.increment > 1e100 {
+            self.weights.iter_mut().for_each(|weight| *weight /= self.increment);
+            self.increment = 1.0;
+        }
+    }
+}
+
+impl Searcher for DepthFirst<'_> {
+    fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
+        self.engine.undo_to(0);
+        self.engine.limits.clone_from(limits);
+        self.engine.wake_resting();
+        self.frames.clear();
+        self.order.clear();
+        self.order.extend(self.plan.visible.iter().chain(&self.plan.hidden));
+        self.weights.fill(0.0);
+        (self.first_open, self.increment, self.bound, self.share, self.done) = (0, 1.0, Atom::TRUE, 1.0, 0.0);
+        self.random = ChaCha8Rng::seed_from_u64(self.seed.unwrap_or(0));
+        self.engine.open_level();
+        let consistent = assumptions.iter().all(|&atom| self.engine.domains.decide(atom, 0).is_ok());
+        self.state = if consistent { State::Propagating } else { State::Failed };
+    }
+
+    fn advance(&mut self, until: u64) -> Result<Step, Stopped> {
+        while self.work() < until {
+            if self.state != State::Propagating {
+                if !self.backtrack() {
+                    return Ok(Step::Exhausted);
+                }
+                continue;
+            }
+            let consistent = self.engine.propagate()?;
+            self.narrator
+                .iter_mut()
+                .for_each(|narrator| narrator.consequences(consistent, self.frames.len(), &self.engine));
+            if !consistent {
+                self.blame();
+                self.state = State::Failed;
+            } else if let Some(atom) = self.choose() {
+                self.descend(atom);
+            } else {
+                self.narrator.iter().for_each(|narrator| narrator.say(self.frames.len(), "solution"));
+                self.state = State::AtSolution;
+                return Ok(Step::Solution);
+            }
+        }
+        Ok(Step::Paused)
+    }
+
+    fn read(&self, values: &mut Vec<i64>) {
+        values.clear();
+        values.extend(self.plan.views.iter().map(|&view| self.engine.domains.min(view)));
+    }
+
+    fn work(&self) -> u64 {
+        self.engine.work() + self.own_work
+    }
+
+    fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    fn cost(&self) -> i64 {
+        self.plan.objective.map_or(0, |objective| self.engine.domains.min(objective))
+    }
+
+    fn require_better(&mut self, cost: i64) {
+        self.bound = self.plan.objective.map_or(Atom::TRUE, |objective| !self.engine.domains.at_least(objective, cost));
+        if self.state == State::Propagating && self.engine.domains.decide(self.bound, 0).is_err() {
+            self.state = State::Failed;
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        self.done
+    }
+}

@@ -1,0 +1,119 @@
+//! What every kind of search has in common.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::trace::Tracer;
+use crate::engine::{Atom, Limits, Stopped};
+
+/// How to search. All kinds find the same solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Search {
+    /// Whatever suits the problem: the vector kernel, propagation, learning
+    #[default]
+    Auto,
+    /// Plain backtracking, in the order declared
+    Backtrack,
+    /// Backtracking with forward checking, in the order declared
+    Forward,
+    /// Depth-first with full propagation
+    Propagate,
+    /// Clause learning
+    Learn,
+}
+
+impl Search {
+    pub(crate) fn is_textbook(self) -> bool {
+        matches!(self, Search::Backtrack | Search::Forward)
+    }
+}
+
+/// How much searching was done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Choices made.
+    pub nodes: u64,
+    /// Dead ends met.
+    pub failures: u64,
+    /// Clauses learned.
+    pub learned: u64,
+}
+
+impl std::ops::AddAssign for Statistics {
+    fn add_assign(&mut self, other: Statistics) {
+        self.nodes += other.nodes;
+        self.failures += other.failures;
+        self.learned += other.learned;
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings<'a> {
+    pub search: Search,
+    /// Makes choices random.
+    pub seed: Option<u64>,
+    pub limits: Limits,
+    pub tracer: Option<Tracer<'a>>,
+    /// Learning may depart from the model's advice on branching.
+    pub free: bool,
+}
+
+impl Settings<'_> {
+    pub fn random(&self) -> Option<ChaCha8Rng> {
+        self.seed.map(ChaCha8Rng::seed_from_u64)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Solution,
+    Exhausted,
+    /// The work allowed is used up.
+    Paused,
+}
+
+/// A search that can be paused, resumed and started again.
+///
+/// Work is counted in units of a few nanoseconds, the same on every machine.
+pub(crate) trait Searcher {
+    /// Begins anew, for the solutions in which these atoms are true.
+    fn start(&mut self, assumptions: &[Atom], limits: &Limits);
+
+    /// Goes on until the next solution, or until `work()` reaches `until`.
+    fn advance(&mut self, until: u64) -> Result<Step, Stopped>;
+
+    /// The solution just found: a value for each of the plan's variables.
+    fn read(&self, values: &mut Vec<i64>);
+
+    fn work(&self) -> u64;
+
+    fn statistics(&self) -> Statistics;
+
+    /// The objective's value in the solution just found.
+    fn cost(&self) -> i64 {
+        0
+    }
+
+    /// From now on, only solutions that cost less than this.
+    fn require_better(&mut self, _cost: i64) {}
+
+    /// An estimate of the share of the search that is done, from 0 to 1.
+    fn progress(&self) -> f64 {
+        0.0
+    }
+
+    /// Adds the number of solutions still to come to `count`, also if it is stopped.
+    fn count_rest(&mut self, count: &mut u64) -> Result<(), Stopped> {
+        count_one_by_one(self, count)
+    }
+}
+
+pub(super) fn count_one_by_one(searcher: &mut (impl Searcher + ?Sized), count: &mut u64) -> Result<(), Stopped> {
+    while searcher.advance(u64::MAX)? == Step::Solution {
+        *count += 1;
+    }
+    Ok(())
+}
