@@ -1,0 +1,78 @@
+//! Every file under `tests/cases` meets its `expect` line, under every search.
+
+use std::fs;
+use std::path::Path;
+
+use csp::{Loader, Registry, Search, Solver};
+
+/// The cases that only propagation finishes quickly.
+const BEYOND_TEXTBOOK: &[&str] = &[
+    "far_apart",
+    "golomb_8",
+    "independent_parts",
+    "langford_8",
+    "large_coefficient",
+    "large_product",
+    "latin_5",
+    "magic_sequence",
+    "pigeons",
+    "send_more_money",
+    "slow_cycle",
+    "wide_domains",
+];
+
+/// A learner keeps a clause for each solution, so it is no way to count this many.
+const BEYOND_LEARNING: &[&str] = &["latin_5"];
+
+fn check(path: &Path) {
+    let (name, source) = (path.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(path).unwrap());
+    let expected = source.lines().find_map(|line| line.strip_prefix("expect ")).expect("an `expect` line");
+    let model = Loader::new(&Registry::standard()).open(path).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let mut searches = vec![Search::Auto, Search::Propagate];
+    if !BEYOND_LEARNING.contains(&name) {
+        searches.push(Search::Learn);
+    }
+    if !BEYOND_TEXTBOOK.contains(&name) {
+        searches.extend([Search::Backtrack, Search::Forward]);
+    }
+    for search in searches {
+        eprintln!("{name} under {search:?}");
+        let solver = Solver::new(&model).search(search);
+        match expected.split_whitespace().collect::<Vec<_>>()[..] {
+            ["optimum", value] => assert_eq!(solver.solve().unwrap().unwrap().objective(), value.parse().ok()),
+            [count, _] => {
+                assert_eq!(solver.count().unwrap().to_string(), count);
+                assert_eq!(solver.solve().unwrap().is_some(), count != "0");
+            }
+            _ => panic!("cannot read `expect {expected}`"),
+        }
+    }
+}
+
+fn check_folder(name: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths.iter().for_each(|path| check(path));
+}
+
+#[test]
+fn core() {
+    check_folder("core");
+}
+
+#[test]
+fn grids() {
+    check_folder("grids");
+}
+
+#[test]
+fn language() {
+    check_folder("language");
+}
+
+#[test]
+fn search() {
+    check_folder("search");
+}
