@@ -215,7 +215,10 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             let state = &self.states[self.frames.len() * blocks..];
             let told = side.lanes.iter().try_for_each(|&lane| {
                 let (variable, base) = lanes.variables[lane];
-                side.engine.domains.remove_bits(variable, base, !(Block::lane(state, W, lane) & !Self::OPEN))
+                let distance = base - side.engine.domains.extent(variable).base;
+                let left = bits::shift(Block::lane(state, W, lane) & !Self::OPEN, distance);
+                // As a decision: a change credited to the last propagator would not wake that one.
+                side.engine.domains.decide(Atom::within(variable.index, left), 0)
             });
             if told.is_err() || !side.engine.propagate()? {
                 break;
