@@ -1,0 +1,96 @@
+//! Random `.csp` source: every search must agree with an independent evaluator and brute force.
+//!
+//! `CSP_ROUNDS=50 cargo test --test random_source` runs fifty times as many problems.
+
+mod nested;
+mod problem;
+mod structured;
+mod term;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use csp::{Loader, Registry, Search, Solver};
+use problem::Problem;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+const SEARCHES: [Search; 5] = [Search::Auto, Search::Propagate, Search::Learn, Search::Forward, Search::Backtrack];
+
+type Generator = fn(&mut ChaCha8Rng) -> Problem;
+
+/// How many of the problems `test` found telling, and how many there were.
+fn for_problems(generate: Generator, rounds: u64, test: impl Fn(&Problem, u64) -> bool) -> (u64, u64) {
+    let rounds = rounds * std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"));
+    let (mut telling, mut failures) = (0, Vec::new());
+    for seed in 0..rounds {
+        let problem = generate(&mut ChaCha8Rng::seed_from_u64(seed));
+        match catch_unwind(AssertUnwindSafe(|| test(&problem, seed))) {
+            Ok(is_telling) => telling += u64::from(is_telling),
+            Err(_) => failures.push((seed, problem.source())),
+        }
+    }
+    if let Some((seed, source)) = failures.iter().min_by_key(|(_, source)| source.len()) {
+        panic!("{} of {rounds} problems fail. The shortest has seed {seed}:\n{source}", failures.len());
+    }
+    (telling, rounds)
+}
+
+fn compare(generate: Generator, rounds: u64) {
+    let is_solvable = |problem: &Problem, seed| problem.check(seed, &SEARCHES).is_some_and(|count| count > 0);
+    let (solvable, rounds) = for_problems(generate, rounds, is_solvable);
+    assert!(solvable * 4 > rounds, "only {solvable} of {rounds} problems have a solution");
+}
+
+#[test]
+fn nested_expressions() {
+    compare(nested::small_domains, 300);
+}
+
+#[test]
+fn nested_expressions_over_scattered_domains() {
+    compare(nested::scattered_domains, 150);
+}
+
+#[test]
+fn permutations() {
+    compare(structured::permutation, 60);
+}
+
+#[test]
+fn colourings() {
+    compare(structured::colouring, 40);
+}
+
+#[test]
+fn killer_cages() {
+    compare(structured::killer, 40);
+}
+
+#[test]
+fn inequality_cycles() {
+    compare(structured::inequality_cycles, 100);
+}
+
+#[test]
+fn wide_ranges() {
+    compare(structured::wide_ranges, 15);
+}
+
+#[test]
+fn searches_agree_where_the_learner_joins() {
+    let (joined, _) = for_problems(structured::hard_clauses, 8, |problem, seed| {
+        let model = Loader::new(&Registry::standard()).text(&problem.source()).unwrap();
+        let answers = |solver: Solver<'_>| {
+            let best = solver.solve().unwrap().map(|solution| solution.objective());
+            let count = solver.count().unwrap();
+            ((count.exact(), best), count.statistics().learned)
+        };
+        let (expected, _) = answers(Solver::new(&model).search(Search::Propagate));
+        assert_eq!(answers(Solver::new(&model).search(Search::Learn)).0, expected);
+        assert_eq!(answers(Solver::new(&model).threads(3).random(seed)).0, expected);
+        let (automatic, learned) = answers(Solver::new(&model));
+        assert_eq!(automatic, expected);
+        learned > 0
+    });
+    assert!(joined > 0, "the problems are too easy for a learner to join");
+}
