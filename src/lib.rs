@@ -30,6 +30,7 @@ mod lang;
 mod library;
 mod model;
 mod search;
+pub mod testing;
 
 pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};

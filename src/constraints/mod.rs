@@ -57,3 +57,6 @@ pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
 fn watch_all<'a>(variables: impl IntoIterator<Item = &'a Var>, wake: Wake) -> Vec<(Var, Wake)> {
     variables.into_iter().map(|&variable| (variable, wake)).collect()
 }
+
+#[cfg(test)]
+mod tests;
