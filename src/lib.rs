@@ -26,6 +26,8 @@ mod compile;
 mod constraints;
 mod diagnostic;
 mod engine;
+#[cfg(feature = "cli")]
+mod flatzinc;
 mod lang;
 mod library;
 mod model;

@@ -1,0 +1,2 @@
+% csp has no set variables, so MiniZinc turns them into Booleans.
+include "nosets.mzn";

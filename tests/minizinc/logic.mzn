@@ -1,0 +1,10 @@
+include "lex_lesseq.mzn";
+include "table.mzn";
+array[1..7] of var bool: lit;
+var 0..3: level;
+constraint xorall(lit[1..5]) /\ (lit[1] -> lit[2] \/ not lit[6]) /\ (lit[3] <-> (lit[4] xor lit[7]));
+constraint level = if lit[1] then sum(lit[2..4]) elseif lit[5] then 1 else 0 endif;
+constraint lit[level + 1] \/ lit[7];
+constraint lex_lesseq(lit[1..3], lit[4..6]);
+constraint table([lit[2], lit[6]], [| true, true | false, true | false, false |]);
+solve :: bool_search(lit, input_order, indomain_max) satisfy;

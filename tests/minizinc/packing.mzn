@@ -1,0 +1,11 @@
+include "bin_packing_load.mzn";
+include "diffn.mzn";
+include "increasing.mzn";
+array[1..4] of var 0..3: x;
+array[1..4] of var 0..2: y;
+array[1..4] of int: width = [2, 2, 1, 3];
+array[1..4] of int: height = [2, 1, 2, 1];
+array[1..4] of var 0..8: load;
+constraint diffn(x, y, width, height) /\ forall(i in 1..4)(x[i] + width[i] <= 4 /\ y[i] + height[i] <= 3);
+constraint bin_packing_load(load, [x[i] + 1 | i in 1..4], width) /\ increasing(y[1..2]);
+solve satisfy;

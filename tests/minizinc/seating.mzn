@@ -1,0 +1,11 @@
+include "alldifferent.mzn";
+include "alldifferent_except_0.mzn";
+include "nvalue.mzn";
+include "table.mzn";
+include "value_precede_chain.mzn";
+array[1..4] of var 0..3: seat;
+array[1..4] of var 1..3: dish;
+constraint alldifferent_except_0(seat) /\ nvalue(2, dish) /\ value_precede_chain([1, 2, 3], dish);
+constraint forall(guest in 1..3)(table([seat[guest], dish[guest]], [| 0, 1 | 1, 1 | 1, 2 | 2, 3 | 3, 2 | 0, 2 |]));
+constraint alldifferent(dish[1..3]) \/ seat[4] = 0;
+solve satisfy;
