@@ -22,15 +22,23 @@
 //! [`propagation`].
 #![allow(dead_code, unused_imports)]
 
+#[cfg(feature = "cli")]
+pub mod cli;
 mod compile;
 mod constraints;
 mod diagnostic;
 mod engine;
 #[cfg(feature = "cli")]
 mod flatzinc;
+#[cfg(feature = "cli")]
+mod formats;
 mod lang;
 mod library;
 mod model;
+#[cfg(feature = "cli")]
+mod puzzle;
+#[cfg(feature = "cli")]
+mod render;
 mod search;
 pub mod testing;
 

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `csp` command, with the standard library.
+
+fn main() -> std::process::ExitCode {
+    csp::cli::run(&csp::Registry::standard())
+}

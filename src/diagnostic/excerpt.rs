@@ -22,7 +22,7 @@ impl Excerpt {
         let end_of = |span: &Span| span.start as usize + span.text().find('\n').unwrap_or(span.text().len());
         let marks: Vec<usize> = shown.iter().flat_map(|(span, _)| [span.start as usize, end_of(span)]).collect();
         let mut moved = vec![0; marks.len()];
-        let mut safe = String::new();
+        let mut safe = "\n".repeat(cause.source.first_line - 1);
         let mut column = 0;
         let original = &cause.source.text;
         for (place, character) in original.char_indices().chain([(original.len(), '\n')]) {

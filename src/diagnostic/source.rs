@@ -11,14 +11,20 @@ use super::{Error, Result, limit, text};
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// The number of the text's first line in its file.
+    pub first_line: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Drops a byte-order mark and makes every line end `\n`.
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Source> {
+        Source::starting_at(name, text, 1)
+    }
+
+    pub fn starting_at(name: impl Into<String>, text: &str, first_line: usize) -> Arc<Source> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Arc::new(Source { name: name.into(), text, line_starts: OnceLock::new() })
+        Arc::new(Source { name: name.into(), text, first_line, line_starts: OnceLock::new() })
     }
 
     pub fn open(path: &Path) -> Result<Arc<Source>> {
@@ -45,7 +51,7 @@ impl Source {
     /// The line of a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         let breaks = || self.text.match_indices('\n').map(|(place, _)| place + 1);
-        self.line_starts.get_or_init(|| breaks().collect()).partition_point(|&start| start <= offset) + 1
+        self.line_starts.get_or_init(|| breaks().collect()).partition_point(|&start| start <= offset) + self.first_line
     }
 }
 

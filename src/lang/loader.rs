@@ -149,6 +149,11 @@ impl Puzzle<'_> {
         self.lower(&blanked(&self.survey()?)?, Givens::Keep, generating, &self.loader.limits)
     }
 
+    /// The model with a generator's clues.
+    pub fn generated(&self, clues: &Overrides<'_>) -> Result<Model> {
+        self.lower(clues, Givens::Keep, false, &self.loader.limits)
+    }
+
     /// What a `use` line in the working directory says to include this source; else its text.
     pub fn reference(&self) -> std::result::Result<String, &str> {
         match &self.origin {

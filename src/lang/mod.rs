@@ -6,7 +6,7 @@ mod lower;
 mod program;
 mod syntax;
 
-pub(crate) use bundled::{BUNDLED, bundled};
+pub(crate) use bundled::{BUNDLED, bundled, starter};
 pub use loader::Loader;
 pub(crate) use loader::Puzzle;
 pub(crate) use syntax::read_grid;

@@ -217,6 +217,18 @@ impl Model {
         self.requirements.iter().map(|requirement| requirement.condition.clone()).collect()
     }
 
+    pub(crate) fn conditions_by_rule(&self) -> Vec<Vec<Expr>> {
+        let mut conditions = vec![Vec::new(); self.rules.len()];
+        self.requirements
+            .iter()
+            .for_each(|requirement| conditions[requirement.rule].push(requirement.condition.clone()));
+        conditions
+    }
+
+    pub(crate) fn without_objective(self) -> Model {
+        Model { objective: None, ..self }
+    }
+
     /// A rule that is false whatever the variables are.
     pub(crate) fn false_rule(&self) -> Option<&Rule> {
         let requirement =
@@ -276,8 +288,7 @@ impl Model {
 
     /// A clue in words, with this value: `cell[1,2] = 5`.
     pub(crate) fn describe_clue(&self, clue: &Clue, value: &Value) -> String {
-        let variable = clue.subject.scalar().ok().and_then(|subject| subject.as_variable());
-        let statement = &clue.statement;
+        let (variable, statement) = (clue.variable(), &clue.statement);
         match (variable.filter(|&variable| self.is_visible(variable)), self.origin_of(clue)) {
             (Some(variable), _) => format!("{} = {value}", self.name_of(variable)),
             (_, Some((name, indices))) => format!("{} = {value}", entry_name(name, &indices)),

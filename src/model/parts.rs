@@ -96,6 +96,16 @@ impl Clue {
         !self.value.is_blank()
     }
 
+    /// The left side, if it is just a variable.
+    pub fn variable(&self) -> Option<usize> {
+        if let Value::Term(term, _) = &self.subject { term.as_variable() } else { None }
+    }
+
+    /// The variable and its value, if the clue gives one outright.
+    pub fn placement(&self) -> Option<(usize, i64)> {
+        self.variable().zip(self.value.code())
+    }
+
     /// What the clue would say with this value.
     pub fn condition_for(&self, value: &Value) -> Expr {
         match (self.subject.scalar(), value.code(), &self.subject, value) {

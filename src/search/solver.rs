@@ -60,7 +60,11 @@ impl Index<&Expr> for Solution {
 impl<'a> Solver<'a> {
     /// A solver with automatic search, one thread and no limits.
     pub fn new(model: &'a Model) -> Solver<'a> {
-        Solver { model, settings: Settings::default(), threads: 1, plan: OnceLock::new() }
+        Solver::with_settings(model, Settings::default())
+    }
+
+    pub(crate) fn with_settings(model: &'a Model, settings: Settings<'a>) -> Solver<'a> {
+        Solver { model, settings, threads: 1, plan: OnceLock::new() }
     }
 
     /// Chooses the kind of search.

@@ -1,0 +1,146 @@
+//! The `csp` command, callable with a registry of your own.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     let mut registry = csp::Registry::standard();
+//!     registry.constraint("even_sum", "the entries add up to an even number", |values: &[i64]| {
+//!         values.iter().sum::<i64>() % 2 == 0
+//!     });
+//!     csp::cli::run(&registry)
+//! }
+//! ```
+
+mod batch;
+mod check;
+mod count;
+mod generate;
+mod hint;
+mod list;
+mod options;
+mod output;
+mod session;
+mod solve;
+mod test;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::diagnostic::Result;
+use crate::model::Registry;
+use session::Session;
+
+/// The exit codes.
+mod exit {
+    pub const YES: u8 = 0;
+    pub const NO: u8 = 1;
+    pub const BAD_INPUT: u8 = 2;
+    pub const STOPPED: u8 = 3;
+    pub const INTERRUPTED: u8 = 130;
+}
+
+/// After Ctrl-C, a run that is stuck waiting for input ends anyway once this has passed.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Solves, counts, checks, explains and generates puzzles, from their rules alone.
+#[derive(Parser)]
+#[command(
+    name = "csp",
+    version,
+    after_help = "Examples:\n  csp solve eight_queens\n  csp batch sudoku puzzles.txt\n  csp new sudoku > mine.csp"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a solution, or the best one
+    #[command(
+        after_help = "Examples:\n  csp solve eight_queens --all\n  csp solve sudoku my.txt\n  csp solve sudoku --no-clues --random\n  csp solve eight_queens --set n=4 --search forward --trace"
+    )]
+    Solve(solve::Arguments),
+    /// Print the exact number of solutions
+    #[command(
+        after_help = "Examples:\n  csp count eight_queens --set n=12\n  csp count eight_queens --set n=18 --part 3/100"
+    )]
+    Count(count::Arguments),
+    /// Solve every puzzle in a file, and say whether each is unique
+    #[command(
+        after_help = "Examples:\n  csp batch sudoku puzzles.txt\n  csp batch sudoku big.txt --set box=4 --time-limit 1"
+    )]
+    Batch(batch::Arguments),
+    /// Verify the `expect` lines of files and folders
+    #[command(after_help = "Examples:\n  csp test puzzles\n  csp test mine.csp --search learn")]
+    Test(test::Arguments),
+    /// Say whether a puzzle has exactly one solution, and if not, why
+    #[command(after_help = "Examples:\n  csp check mine.csp\n  csp check sudoku my.txt --redundant")]
+    Check(check::Arguments),
+    /// Give the easiest next deduction and its reason
+    #[command(after_help = "Examples:\n  csp hint sudoku my.txt\n  csp hint mine.csp --all")]
+    Hint(hint::Arguments),
+    /// Make new puzzles that have one solution
+    #[command(
+        after_help = "Examples:\n  csp generate sudoku --symmetry rotate180\n  csp generate sudoku -n 100 --format line\n  csp generate slitherlink --set 'clues=blanks(10, 10)' --format svg"
+    )]
+    Generate(generate::Arguments),
+    /// List the bundled genres and the library's functions
+    #[command(after_help = "Example:\n  csp list")]
+    List,
+    /// Print a starter file for a puzzle of a bundled genre
+    #[command(after_help = "Example:\n  csp new killer > mine.csp")]
+    New {
+        /// One of the genres that `csp list` names
+        genre: String,
+    },
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  csp completions bash > ~/.local/share/bash-completion/completions/csp")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command in the process's arguments, with the functions of `registry`.
+///
+/// It takes over Ctrl-C, and may end the process itself, as on a closed pipe.
+pub fn run(registry: &Registry) -> ExitCode {
+    let command = Cli::parse().command;
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&interrupted);
+    // Without a handler, Ctrl-C still ends the run.
+    let _ = ctrlc::set_handler(move || {
+        flag.store(true, Ordering::Relaxed);
+        std::thread::sleep(GRACE);
+        std::process::exit(exit::INTERRUPTED.into());
+    });
+    let code = dispatch(command, registry, &interrupted).unwrap_or_else(|error| {
+        output::report(&error);
+        if error.stopped().is_some() { exit::STOPPED } else { exit::BAD_INPUT }
+    });
+    ExitCode::from(if interrupted.load(Ordering::Relaxed) { exit::INTERRUPTED } else { code })
+}
+
+fn dispatch(command: Command, registry: &Registry, interrupted: &Arc<AtomicBool>) -> Result<u8> {
+    let session = |options| Session::new(options, registry, interrupted);
+    match &command {
+        Command::Solve(arguments) => solve::run(arguments, &session(&arguments.options)),
+        Command::Count(arguments) => count::run(arguments, &session(&arguments.options)),
+        Command::Batch(arguments) => batch::run(arguments, &session(&arguments.options)),
+        Command::Test(arguments) => test::run(arguments, &session(&arguments.options)),
+        Command::Check(arguments) => check::run(arguments, &session(&arguments.options)),
+        Command::Hint(arguments) => hint::run(arguments, &session(&arguments.options)),
+        Command::Generate(arguments) => generate::run(arguments, &session(&arguments.options)),
+        Command::List => list::list(registry),
+        Command::New { genre } => list::new(genre),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "csp", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| exit::YES)
+        }
+    }
+}

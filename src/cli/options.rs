@@ -1,0 +1,79 @@
+//! The flags that commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::search::{Part, Search};
+
+#[derive(clap::Args)]
+pub(super) struct Input {
+    /// A .csp file, the name of a bundled genre, or - for standard input
+    pub model: PathBuf,
+    /// A file with one puzzle, which fills the parameter `clues`
+    pub clues: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Text,
+    /// One object per line
+    Json,
+    /// A grid on one line
+    Line,
+    Svg,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Replace a parameter with an expression, or with the grid in a file (NAME=@FILE)
+    #[arg(long, value_name = "NAME=EXPR", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Skip every `given`, and blank the clue parameters
+    #[arg(long)]
+    pub no_clues: bool,
+    /// How to search; all kinds find the same solutions
+    #[arg(long, value_enum, default_value_t)]
+    pub search: Search,
+    /// Show the search step by step, on standard error
+    #[arg(long)]
+    pub trace: bool,
+    /// Show nodes, failures and times, on standard error
+    #[arg(long)]
+    pub stats: bool,
+    /// Make a random run repeatable
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Threads to use [default: all cores for count, batch and generate; else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Give up after this long, reading included; per puzzle in a batch, and per file in a test
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// What to print
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=EXPR, as in n=8")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds, as in 2.5".to_owned())
+}
+
+pub(super) fn part(text: &str) -> Result<Part, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(number, count)| Some((number.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
+    match numbers {
+        Some((number, count)) if (1..=count).contains(&number) => {
+            Ok(Part { number: number as usize - 1, count: count as usize })
+        }
+        _ => Err("write K/N with K from 1 to N, as in 3/8".to_owned()),
+    }
+}

@@ -1,0 +1,140 @@
+//! Why a puzzle has no solution: a minimal set of clues and rules that cannot hold together.
+//!
+//! Each subset is compiled afresh, so nothing that other rules imply can leak into its verdict.
+
+use crate::compile::Job;
+use crate::diagnostic::Result;
+use crate::engine::Limits;
+use crate::model::{Expr, Model};
+use crate::search::{Auto, Searcher, Settings, Step};
+
+/// Rules are tried one at a time, for a plain contradiction, only if there are this few.
+const MOST_TRIED_ALONE: usize = 5000;
+
+/// By their places in the model.
+pub(crate) struct Conflict {
+    pub clues: Vec<usize>,
+    pub rules: Vec<usize>,
+    /// The clues whose removal alone makes the puzzle solvable.
+    pub suspects: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    Propagation,
+    Search,
+}
+
+struct Blamer<'a> {
+    model: &'a Model,
+    /// The conditions of each rule and of each clue.
+    rules: Vec<Vec<Expr>>,
+    clues: Vec<Vec<Expr>>,
+    limits: &'a Limits,
+}
+
+/// The model must have no solution.
+pub(crate) fn find_conflict(model: &Model, limits: &Limits) -> Result<Conflict> {
+    let clues = model
+        .clues
+        .iter()
+        .map(|clue| if clue.is_supplied() { clue.condition().conjuncts() } else { Vec::new() })
+        .collect();
+    let blamer = Blamer { model, rules: model.conditions_by_rule(), clues, limits };
+    let all_rules: Vec<usize> = (0..model.rules.len()).filter(|&rule| !blamer.rules[rule].is_empty()).collect();
+    let all_clues: Vec<usize> = model.supplied_clues().collect();
+    let (likely_rules, likely_clues) =
+        blamer.plain_contradiction(&all_rules, &all_clues)?.unwrap_or((all_rules.clone(), all_clues.clone()));
+    let clues = shrink(likely_clues, |clues, effort| blamer.fails(&all_rules, clues, effort))?;
+    let candidates =
+        if blamer.fails(&likely_rules, &clues, Effort::Propagation)? { likely_rules } else { all_rules.clone() };
+    let rules = shrink(candidates, |rules, effort| blamer.fails(rules, &clues, effort))?;
+    // A clue that is not in this conflict leaves it standing.
+    let mut suspects = Vec::new();
+    for &suspect in &clues {
+        let others: Vec<usize> = all_clues.iter().copied().filter(|&clue| clue != suspect).collect();
+        if !blamer.fails(&all_rules, &others, Effort::Search)? {
+            suspects.push(suspect);
+        }
+    }
+    Ok(Conflict { clues, rules, suspects })
+}
+
+impl Blamer<'_> {
+    fn fails(&self, rules: &[usize], clues: &[usize], effort: Effort) -> Result<bool> {
+        self.limits.check()?;
+        let conditions: Vec<Expr> = rules
+            .iter()
+            .flat_map(|&rule| &self.rules[rule])
+            .chain(clues.iter().flat_map(|&clue| &self.clues[clue]))
+            .cloned()
+            .collect();
+        let mut variables: Vec<usize> = conditions.iter().flat_map(Expr::variables).collect();
+        variables.sort_unstable();
+        variables.dedup();
+        let plan = Job { dense: effort == Effort::Search, ..Job::over(self.model, variables, conditions) }
+            .compile(self.limits)?;
+        if effort == Effort::Propagation || plan.engine.is_refuted() {
+            return Ok(plan.engine.is_refuted());
+        }
+        let mut search = Auto::new(&plan, &Settings::default());
+        search.start(&[], self.limits);
+        Ok(search.advance(u64::MAX)? == Step::Exhausted)
+    }
+
+    /// One rule that the clues on its own variables break, which is the easiest conflict to see.
+    fn plain_contradiction(&self, rules: &[usize], clues: &[usize]) -> Result<Option<(Vec<usize>, Vec<usize>)>> {
+        let mut clues_on = vec![Vec::new(); self.model.variable_count()];
+        clues.iter().for_each(|&clue| {
+            self.clues[clue].iter().flat_map(Expr::variables).for_each(|variable| clues_on[variable].push(clue))
+        });
+        for &rule in rules.iter().filter(|_| rules.len() <= MOST_TRIED_ALONE && !clues.is_empty()) {
+            let mut near: Vec<usize> = self.rules[rule]
+                .iter()
+                .flat_map(Expr::variables)
+                .flat_map(|variable| &clues_on[variable])
+                .copied()
+                .collect();
+            near.sort_unstable();
+            near.dedup();
+            if self.fails(&[rule], &near, Effort::Propagation)? {
+                return Ok(Some((vec![rule], near)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A minimal part of `items` that still fails. What propagation alone refutes is cut down first,
+/// which is quick and tends to leave the more direct reason.
+fn shrink(mut items: Vec<usize>, fails: impl Fn(&[usize], Effort) -> Result<bool>) -> Result<Vec<usize>> {
+    for effort in [Effort::Propagation, Effort::Search] {
+        if effort == Effort::Search || fails(&items, effort)? {
+            items = needed(&mut Vec::new(), true, &items, &|subset| fails(subset, effort))?;
+        }
+    }
+    Ok(items)
+}
+
+/// Junker's QuickXplain: the candidates that must join `kept` for it to fail, found by halving.
+fn needed(
+    kept: &mut Vec<usize>,
+    kept_grew: bool,
+    candidates: &[usize],
+    fails: &dyn Fn(&[usize]) -> Result<bool>,
+) -> Result<Vec<usize>> {
+    if candidates.is_empty() || kept_grew && fails(kept)? {
+        return Ok(Vec::new());
+    }
+    if candidates.len() == 1 {
+        return Ok(candidates.to_vec());
+    }
+    let (length, (first, second)) = (kept.len(), candidates.split_at(candidates.len() / 2));
+    kept.extend(first);
+    let from_second = needed(kept, true, second, fails)?;
+    kept.truncate(length);
+    kept.extend(&from_second);
+    let from_first = needed(kept, !from_second.is_empty(), first, fails)?;
+    kept.truncate(length);
+    Ok([from_first, from_second].concat())
+}

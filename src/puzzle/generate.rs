@@ -1,0 +1,211 @@
+//! Makes puzzles: draws a solution, derives every clue from it, and drops clues while it stays the
+//! only one. A clue that was needed once stays needed, so one pass leaves a minimal puzzle.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::hint::{Tutor, difficulty};
+use super::oracle::{ClueSlots, Filled, Rivals, subject_of};
+use super::symmetry::Symmetry;
+use crate::compile::{Job, Plan};
+use crate::diagnostic::{Error, Result};
+use crate::engine::Limits;
+use crate::lang::Puzzle;
+use crate::model::{Evaluator, Model, Parameter, Value};
+use crate::search::{Auto, Searcher, Settings, Step};
+
+/// Solutions drawn for one puzzle before giving up.
+const MOST_DRAWS: usize = 1000;
+
+/// A parameter, and a place in it.
+type Entry = (usize, usize);
+
+pub(crate) struct Generator<'a> {
+    puzzle: &'a Puzzle<'a>,
+    /// With blank clue parameters, as a solver sees it and as it is while a solution is drawn.
+    pub blank: Model,
+    drawing: Model,
+    drawing_plan: Plan,
+    slots: ClueSlots,
+    /// The entries that stay or go together.
+    orbits: Vec<Vec<Entry>>,
+    /// For each entry, its slots, and the clues of `drawing` that say what it holds.
+    entries: BTreeMap<Entry, (Vec<usize>, Vec<usize>)>,
+    difficulty: Option<RangeInclusive<f64>>,
+    limits: &'a Limits,
+}
+
+pub(crate) struct Generated<'a> {
+    /// Each clue parameter with its new value.
+    pub clues: Vec<(&'a Parameter, Value)>,
+    pub solution: Vec<i64>,
+    pub difficulty: Option<f64>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(
+        puzzle: &'a Puzzle<'a>,
+        symmetry: Symmetry,
+        difficulty: Option<RangeInclusive<f64>>,
+        limits: &'a Limits,
+    ) -> Result<Generator<'a>> {
+        let (blank, drawing) = (puzzle.blank(false)?, puzzle.blank(true)?);
+        let entry_of = |model: &Model, clue: usize| {
+            let (parameter, place) = model.clues[clue].origin?;
+            let name = model.parameters[parameter].name.identity();
+            Some((blank.parameters.iter().position(|own| own.name.identity() == name && own.holds_clues())?, place))
+        };
+        let slots = ClueSlots::new(&blank, |clue| entry_of(&blank, clue).is_some(), true, limits)?;
+        if slots.clues.is_empty() {
+            return Err(nothing_to_generate(&blank));
+        }
+        if !blank
+            .visible_declarations()
+            .map(|own| (own.first, own.terms().len()))
+            .eq(drawing.visible_declarations().map(|other| (other.first, other.terms().len())))
+        {
+            return Err(Error::new("the visible variables must not depend on `generating`")
+                .with_help("declare them before any `if generating` that adds variables"));
+        }
+        let mut entries: BTreeMap<Entry, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+        slots.clues.iter().enumerate().for_each(|(slot, &clue)| {
+            entries.entry(entry_of(&blank, clue).unwrap_or_default()).or_default().0.push(slot)
+        });
+        for clue in 0..drawing.clues.len() {
+            entry_of(&drawing, clue)
+                .and_then(|entry| entries.get_mut(&entry))
+                .into_iter()
+                .for_each(|(_, sources)| sources.push(clue));
+        }
+        let mut orbits: BTreeMap<Entry, Vec<Entry>> = BTreeMap::new();
+        for &(parameter, place) in entries.keys() {
+            let lengths =
+                blank.parameters[parameter].value.rectangular().map(|array| array.lengths()).unwrap_or_default();
+            orbits.entry((parameter, symmetry.representative(&lengths, place)?)).or_default().push((parameter, place));
+        }
+        let drawing_plan = Job::new(&drawing, drawing.conditions()).compile(limits)?;
+        Ok(Generator {
+            puzzle,
+            blank,
+            drawing,
+            drawing_plan,
+            slots,
+            orbits: orbits.into_values().collect(),
+            entries,
+            difficulty,
+            limits,
+        })
+    }
+
+    /// The puzzle with this number in the series of a seed.
+    pub fn generate(&self, seed: u64, number: u64) -> Result<Generated<'_>> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(number);
+        let mut ratings = Vec::new();
+        for _ in 0..MOST_DRAWS {
+            let Some(mut generated) = self.attempt(&mut random)? else { continue };
+            if generated.clues.iter().any(|(parameter, _)| parameter.checked) {
+                self.model(&generated)
+                    .map_err(|error| error.followed_by(", which a generated puzzle does not meet"))?;
+            }
+            let Some(wanted) = &self.difficulty else { return Ok(generated) };
+            let model = self.model(&generated)?;
+            let rating = difficulty(&Tutor::new(&model, self.limits)?.path(vec![generated.solution.clone()])?);
+            generated.difficulty = Some(rating);
+            if wanted.contains(&rating) {
+                return Ok(generated);
+            }
+            ratings.push(rating);
+        }
+        ratings.sort_by(f64::total_cmp);
+        Err(match ratings.first().zip(ratings.last()) {
+            Some((least, most)) => Error::new(format!("none of {} minimal puzzles had that difficulty; they ranged from {least} to {most}", ratings.len())),
+            None => Error::new(format!("these rules seem to allow no unique puzzle: with every clue given, each of {MOST_DRAWS} solutions had a rival"))
+                .with_help("add a `given` that says more about the solution"),
+        })
+    }
+
+    pub fn model(&self, generated: &Generated<'_>) -> Result<Model> {
+        self.puzzle.generated(&generated.clues)
+    }
+
+    fn draw(&self, seed: u64) -> Result<Vec<i64>> {
+        let mut search = Auto::new(&self.drawing_plan, &Settings { seed: Some(seed), ..Settings::default() });
+        search.start(&[], self.limits);
+        if search.advance(u64::MAX)? != Step::Solution {
+            return Err(Error::new("the rules have no solution, even without clues")
+                .with_help("`csp check --no-clues` shows why"));
+        }
+        Ok(search.values().to_vec())
+    }
+
+    /// `None` if even all the clues do not make the drawn solution unique.
+    fn attempt(&self, random: &mut ChaCha8Rng) -> Result<Option<Generated<'_>>> {
+        let mut solution = self.draw(random.random())?;
+        let mut evaluator = Evaluator::default();
+        let mut value_of = |entry: &Entry| {
+            let mut values =
+                self.entries[entry].1.iter().map(|&clue| evaluator.value(&subject_of(&self.drawing, clue), &solution));
+            let first = values.next().flatten()?;
+            values.all(|other| other == Some(first)).then_some((*entry, first))
+        };
+        let mut groups: Vec<Vec<(Entry, i64)>> =
+            self.orbits.iter().map(|orbit| orbit.iter().filter_map(&mut value_of).collect()).collect();
+        groups.retain(|group| !group.is_empty());
+        groups.shuffle(random);
+        // Clues that give a variable away go first, which leaves more of the genre's own kind.
+        groups.sort_by_key(|group| {
+            self.blank.clues[self.slots.clues[self.entries[&group[0].0].0[0]]].variable().is_some()
+        });
+        let fill = |group: &Vec<(Entry, i64)>| {
+            group.iter().flat_map(|(entry, value)| self.entries[entry].0.iter().map(|&slot| (slot, *value))).collect()
+        };
+        let mut filled: Vec<Vec<Filled>> = groups.iter().map(fill).collect();
+        solution.resize(self.blank.variable_count(), 0);
+        let mut rivals = Rivals::new(&self.slots, &solution, self.limits);
+        if rivals.exist(filled.iter().flatten().copied(), &[])? {
+            return Ok(None);
+        }
+        for place in (0..groups.len()).rev() {
+            let dropped = std::mem::take(&mut filled[place]);
+            if rivals.exist(filled.iter().flatten().copied(), &dropped)? {
+                filled[place] = dropped;
+            } else {
+                groups[place].clear();
+            }
+        }
+        let kept: BTreeMap<Entry, i64> = groups.into_iter().flatten().collect();
+        let written = |entry: Entry| {
+            kept.get(&entry)
+                .map_or(Value::Blank, |&value| self.drawing.clues[self.entries[&entry].1[0]].subject.with_number(value))
+        };
+        let parameters = self.blank.parameters.iter().enumerate().filter(|(_, parameter)| parameter.holds_clues());
+        let clues = parameters
+            .map(|(number, parameter)| {
+                (parameter, parameter.value.refilled(&mut (0..).map(|place| written((number, place)))))
+            })
+            .collect();
+        Ok(Some(Generated { clues, solution, difficulty: None }))
+    }
+}
+
+fn nothing_to_generate(model: &Model) -> Error {
+    let help = "a generator fills parameters that only `given` reads, whole or by index, as in `given cell = clues`";
+    match (model.parameters.iter().find(|parameter| parameter.given), model.clues.first()) {
+        (Some(parameter), _) => Error::new(format!(
+            "`{}` cannot be generated, because its values also shape the rules",
+            parameter.name.text()
+        ))
+        .at(&parameter.name),
+        (None, Some(clue)) => Error::new(
+            "this `given` cannot be written back, because its right side is not a parameter or an entry of one",
+        )
+        .at(&clue.span),
+        (None, None) => Error::new("there is nothing to generate, because no `given` reads a parameter"),
+    }
+    .with_help(help)
+}

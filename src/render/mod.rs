@@ -1,0 +1,11 @@
+//! Draws what a model shows. One description of a picture feeds both renderers.
+
+mod figure;
+mod options;
+mod picture;
+mod svg;
+mod terminal;
+
+pub(crate) use figure::{Figure, View, figures};
+pub(crate) use svg::svg;
+pub(crate) use terminal::text;

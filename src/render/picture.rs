@@ -1,0 +1,121 @@
+//! A picture of a grid, in terms that know no genre and no medium.
+
+/// A row and a column, from 0.
+pub(super) type Place = (usize, usize);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Fill {
+    #[default]
+    Clear,
+    Shaded,
+    Wall,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Circle {
+    Hollow,
+    Solid,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Cell {
+    pub text: String,
+    /// The text is part of the puzzle, not of its solution.
+    pub is_clue: bool,
+    pub corner: String,
+    pub fill: Fill,
+    pub circle: Option<Circle>,
+    pub marked: bool,
+}
+
+/// The side between two cells, or between a cell and the outside.
+#[derive(Clone, Default)]
+pub(super) struct Side {
+    /// It parts two boxes or regions.
+    pub heavy: bool,
+    /// It parts two cages.
+    pub caged: bool,
+    /// A line of the solution runs along it.
+    pub drawn: bool,
+    /// How many lines of the solution cross it, from centre to centre.
+    pub links: u8,
+    /// A line is known not to be here.
+    pub crossed: bool,
+    pub sign: String,
+    pub marked: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Path {
+    Thermometer,
+    Arrow,
+}
+
+/// The four margins, in the order of `Picture::margins`.
+pub(super) const MARGINS: [&str; 4] = ["top", "bottom", "left", "right"];
+
+pub(crate) struct Picture {
+    pub(super) height: usize,
+    pub(super) width: usize,
+    pub(super) cells: Vec<Cell>,
+    /// On a lattice of twice the size, on which cells lie at odd rows and columns.
+    sides: Vec<Side>,
+    /// For each margin, the labels beside each row or column.
+    pub(super) margins: [Vec<Vec<String>>; 4],
+    pub(super) paths: Vec<(Path, Vec<Place>)>,
+    pub(super) has_cages: bool,
+    /// Lines run between dots at the corners, and there is no grid.
+    pub(super) dotted: bool,
+    /// Lines run between the centres of cells.
+    pub(super) linked: bool,
+}
+
+impl Picture {
+    pub(super) fn new(height: usize, width: usize) -> Picture {
+        Picture {
+            height,
+            width,
+            cells: vec![Cell::default(); height * width],
+            sides: vec![Side::default(); (2 * height + 1) * (2 * width + 1) / 2],
+            margins: Default::default(),
+            paths: Vec::new(),
+            has_cages: false,
+            dotted: false,
+            linked: false,
+        }
+    }
+
+    pub(super) fn cell(&self, (row, column): Place) -> &Cell {
+        &self.cells[row * self.width + column]
+    }
+
+    /// The side at a lattice point with one odd and one even coordinate.
+    pub(super) fn side(&self, (y, x): Place) -> &Side {
+        &self.sides[(y * (2 * self.width + 1) + x) / 2]
+    }
+
+    pub(super) fn side_mut(&mut self, (y, x): Place) -> &mut Side {
+        &mut self.sides[(y * (2 * self.width + 1) + x) / 2]
+    }
+
+    /// The lattice points of all sides.
+    pub(super) fn side_points(&self) -> impl Iterator<Item = Place> + use<> {
+        let across = 2 * self.width + 1;
+        (0..self.sides.len()).map(move |side| ((2 * side + 1) / across, (2 * side + 1) % across))
+    }
+
+    /// The cells on either hand of a side; `None` is the outside.
+    pub(super) fn cells_beside(&self, (y, x): Place) -> [Option<Place>; 2] {
+        let before = if y % 2 == 0 {
+            (y / 2).checked_sub(1).map(|row| (row, x / 2))
+        } else {
+            (x / 2).checked_sub(1).map(|column| (y / 2, column))
+        };
+        [before, Some((y / 2, x / 2)).filter(|&(row, column)| row < self.height && column < self.width)]
+    }
+
+    /// How many labels deep a margin is.
+    pub(super) fn margin_depth(&self, margin: usize) -> usize {
+        self.margins[margin].iter().map(Vec::len).max().unwrap_or(0)
+    }
+}
