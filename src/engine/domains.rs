@@ -110,6 +110,7 @@ impl Domains {
 
     /// Labels the changes that follow. [`Explanation::note`](super::Explanation::note) gives the
     /// label back, so that `explain` knows which line of reasoning it is asked about.
+    /// Labels from `0xf000_0000` up are reserved.
     #[inline]
     pub fn note(&mut self, note: u32) {
         self.note = note;

@@ -21,12 +21,16 @@ const REDUCTION_STEP: u64 = 300;
 const LONGEST_BETWEEN_REDUCTIONS: u64 = 30_000;
 /// A store with more atoms than this is reduced at the next restart.
 const MOST_ATOMS: usize = 20_000_000;
+/// The compiler's own variables follow from the model's, so they need no decisions. A wider one gets
+/// none, because few of its values may be reachable and each of the rest would cost a conflict.
+const WIDEST_AUXILIARY: u64 = 1 << 12;
 
 pub(crate) struct Learner<'a> {
     plan: &'a Plan,
     engine: Engine,
     analysis: Analysis,
     activity: Activity,
+    decidable: Vec<bool>,
     /// The conflict that last bumped each variable.
     bumped: Vec<u64>,
     /// The value that each variable last had, or has in the best solution.
@@ -55,15 +59,19 @@ impl<'a> Learner<'a> {
         let mut random = ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or(0));
         // Until conflicts say otherwise: the model's own variables, small domains first.
         let mut scores = vec![0.0; count];
+        let mut decidable: Vec<bool> =
+            (0..count as u32).map(|index| domains.size(Var::plain(index)) <= WIDEST_AUXILIARY).collect();
         for (rank, &variable) in plan.visible.iter().chain(&plan.hidden).enumerate() {
             let tie_break = if settings.seed.is_some() { random.random() } else { rank as f64 / count as f64 };
             scores[variable.slot()] = 1e-3 / (domains.size(variable) as f64 + tie_break);
+            decidable[variable.slot()] = true;
         }
         Learner {
             plan,
             engine: plan.engine.clone(),
             analysis: Analysis::default(),
             activity: Activity::new(scores),
+            decidable,
             bumped: vec![0; count],
             phases: vec![None; count],
             has_incumbent: false,
@@ -194,7 +202,8 @@ impl<'a> Learner<'a> {
         let (variable, order) = match advice.flatten() {
             Some(advice) => advice,
             None => {
-                let variable = Var::plain(self.activity.best(|index| !domains.is_fixed(Var::plain(index)))?);
+                let is_open = |index: u32| self.decidable[index as usize] && !domains.is_fixed(Var::plain(index));
+                let variable = Var::plain(self.activity.best(is_open)?);
                 if let Some(atom) =
                     self.phases[variable.slot()].and_then(|phase| towards(variable, phase, &self.engine))
                 {

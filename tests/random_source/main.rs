@@ -2,6 +2,7 @@
 //!
 //! `CSP_ROUNDS=50 cargo test --test random_source` runs fifty times as many problems.
 
+mod grids;
 mod nested;
 mod problem;
 mod structured;
@@ -18,9 +19,12 @@ const SEARCHES: [Search; 5] = [Search::Auto, Search::Propagate, Search::Learn, S
 
 type Generator = fn(&mut ChaCha8Rng) -> Problem;
 
+fn scaled(rounds: u64) -> u64 {
+    rounds * std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"))
+}
+
 /// How many of the problems `test` found telling, and how many there were.
 fn for_problems(generate: Generator, rounds: u64, test: impl Fn(&Problem, u64) -> bool) -> (u64, u64) {
-    let rounds = rounds * std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"));
     let (mut telling, mut failures) = (0, Vec::new());
     for seed in 0..rounds {
         let problem = generate(&mut ChaCha8Rng::seed_from_u64(seed));
@@ -43,42 +47,58 @@ fn compare(generate: Generator, rounds: u64) {
 
 #[test]
 fn nested_expressions() {
-    compare(nested::small_domains, 300);
+    compare(nested::small_domains, scaled(300));
 }
 
 #[test]
 fn nested_expressions_over_scattered_domains() {
-    compare(nested::scattered_domains, 150);
+    compare(nested::scattered_domains, scaled(150));
+}
+
+/// Not scaled: sooner or later two bounds chase each other through billions of values.
+#[test]
+fn nested_expressions_over_huge_values() {
+    compare(nested::huge_values, 100);
+}
+
+#[test]
+fn shaded_grids() {
+    compare(grids::shading, scaled(15));
+}
+
+#[test]
+fn regions() {
+    compare(grids::regions, scaled(30));
 }
 
 #[test]
 fn permutations() {
-    compare(structured::permutation, 60);
+    compare(structured::permutation, scaled(60));
 }
 
 #[test]
 fn colourings() {
-    compare(structured::colouring, 40);
+    compare(structured::colouring, scaled(40));
 }
 
 #[test]
 fn killer_cages() {
-    compare(structured::killer, 40);
+    compare(structured::killer, scaled(40));
 }
 
 #[test]
 fn inequality_cycles() {
-    compare(structured::inequality_cycles, 100);
+    compare(structured::inequality_cycles, scaled(100));
 }
 
 #[test]
 fn wide_ranges() {
-    compare(structured::wide_ranges, 15);
+    compare(structured::wide_ranges, scaled(15));
 }
 
 #[test]
 fn searches_agree_where_the_learner_joins() {
-    let (joined, _) = for_problems(structured::hard_clauses, 8, |problem, seed| {
+    let (joined, _) = for_problems(structured::hard_clauses, scaled(8), |problem, seed| {
         let model = Loader::new(&Registry::standard()).text(&problem.source()).unwrap();
         let answers = |solver: Solver<'_>| {
             let best = solver.solve().unwrap().map(|solution| solution.objective());
@@ -93,4 +113,12 @@ fn searches_agree_where_the_learner_joins() {
         learned > 0
     });
     assert!(joined > 0, "the problems are too easy for a learner to join");
+}
+
+#[test]
+fn learning_does_not_walk_through_the_values_of_a_wide_product() {
+    let model = Loader::new(&Registry::standard()).text(include_str!("wide_product.csp")).unwrap();
+    let count = Solver::new(&model).search(Search::Learn).random(1870).count().unwrap();
+    assert_eq!(count.exact(), Some(0));
+    assert!(count.statistics().failures < 1000, "there are only 448 assignments, but {count:?}");
 }

@@ -15,15 +15,21 @@ struct Writer<'a> {
 }
 
 pub fn small_domains(random: &mut ChaCha8Rng) -> Problem {
-    problem(random, false)
+    problem(random, &[])
 }
 
 /// Domains with few values far apart, which no table and no single word can hold.
 pub fn scattered_domains(random: &mut ChaCha8Rng) -> Problem {
-    problem(random, true)
+    problem(random, &[62, 63, 64, 65, 200, 5000])
 }
 
-fn problem(random: &mut ChaCha8Rng, scattered: bool) -> Problem {
+/// Values past 32 bits, and some whose products come close to 64.
+pub fn huge_values(random: &mut ChaCha8Rng) -> Problem {
+    problem(random, &[1 << 20, 1 << 31, 3_000_000_000, 1 << 61])
+}
+
+fn problem(random: &mut ChaCha8Rng, distances: &[i64]) -> Problem {
+    let scattered = !distances.is_empty();
     let mut problem = Problem::default();
     let mut variables = Vec::new();
     for _ in 0..random.random_range(2..=4) {
@@ -31,10 +37,10 @@ fn problem(random: &mut ChaCha8Rng, scattered: bool) -> Problem {
         let mut domain: Vec<i64> = (low..=low + random.random_range(1..=5)).collect();
         domain.retain(|&value| value == low || random.random_bool(0.85));
         if scattered && random.random_bool(0.7) {
-            domain.push(low + [62, 63, 64, 65, 200, 5000].choose(random).unwrap());
+            domain.push(low + distances.choose(random).unwrap());
         }
         if scattered && random.random_bool(0.3) {
-            domain.insert(0, -70);
+            domain.insert(0, -distances[1] - 7);
         }
         variables.push(problem.variable(domain));
     }

@@ -66,11 +66,11 @@ impl Problem {
     }
 
     /// Panics unless every search agrees with brute force. Returns the number of solutions, or
-    /// `None` if the source was rightly refused.
+    /// `None` if the source was refused because it could overflow.
     pub fn check(&self, seed: u64, searches: &[Search]) -> Option<usize> {
         let model = match Loader::new(&Registry::standard()).text(&self.source()) {
             Ok(model) => model,
-            Err(error) if is_fair_refusal(&error.to_string()) => return None,
+            Err(error) if error.to_string().contains("range of 64-bit") => return None,
             Err(error) => panic!("refused: {error}"),
         };
         let mut complete = Assignments::new();
@@ -106,9 +106,4 @@ impl Problem {
 
 fn values_of(model: &Model, solution: &Solution, count: usize) -> Vec<i64> {
     (0..count).map(|number| solution[&model.variables(&format!("x{number}")).unwrap()[0]]).collect()
-}
-
-/// The language refuses what could leave 64 bits, and constants that are undefined.
-fn is_fair_refusal(message: &str) -> bool {
-    ["64 bits"].iter().any(|reason| message.contains(reason))
 }
