@@ -83,7 +83,7 @@ fn errors_point_at_the_argument() {
         ("spaced(x)", "spaced(x)", "takes 2 arguments, not 1"),
     ];
     for (call, culprit, complaint) in calls {
-        let error = load(&format!("var x[1..3] in 1..9\n{call}")).err().expect(call);
+        let error = load(&format!("var x[1..3] in 1..9\n{call}")).expect_err(call);
         assert!(error.to_string().contains(complaint), "{call}: {error}");
         assert_eq!(error.line(), Some(2));
         let label = error.labels().and_then(|mut labels| labels.next()).expect(call);

@@ -34,7 +34,7 @@ pub(crate) use table::Table;
 use crate::engine::{Var, Wake};
 use crate::model::Registry;
 
-type Registration = fn(&mut Registry);
+pub(crate) type Registration = fn(&mut Registry);
 
 /// Each built-in, under its heading in `csp list`.
 pub(crate) const BUILT_INS: &[(&str, Registration)] = &[

@@ -5,7 +5,7 @@ mod grids;
 mod lists;
 mod text;
 
-use crate::constraints::BUILT_INS;
+use crate::constraints::{BUILT_INS, Registration};
 use crate::model::Registry;
 
 /// The headings of `csp list`, in order.
@@ -14,7 +14,7 @@ pub(crate) const GROUPS: [&str; 6] = ["Core", "Global", "Geometry", "Graph", "Te
 impl Registry {
     /// The standard library.
     pub fn standard() -> Registry {
-        let functions: [(&str, fn(&mut Registry)); 4] = [
+        let functions: [(&str, Registration); 4] = [
             ("Core", lists::register),
             ("Core", grids::register),
             ("Geometry", geometry::register),

@@ -103,6 +103,17 @@ pub fn shading(random: &mut ChaCha8Rng) -> Problem {
 pub fn regions(random: &mut ChaCha8Rng) -> Problem {
     let mut problem = Problem::default();
     let cells: Vec<_> = (0..6).map(|_| problem.variable(1..=3)).collect();
+    if random.random() {
+        // The row may lie outside the grid, and so may the column.
+        let indices =
+            [cells.choose(random).unwrap().clone(), cells.choose(random).unwrap().plus(random.random_range(-1..=1))];
+        let text = format!("{}[{}, {}]", nested(&cells, 3), indices[0].text, indices[1].text);
+        let entry = Term::function(text, &[&indices[..], &cells].concat(), |all| {
+            (all[0] <= 2 && (1..=3).contains(&all[1])).then(|| all[2 + ((all[0] - 1) * 3 + all[1] - 1) as usize])
+        });
+        let test = entry.relation(COMPARISONS.choose(random).unwrap(), &Term::constant(2));
+        problem.require(if random.random() { test.negated() } else { test });
+    }
     for _ in 0..random.random_range(1..=3) {
         let weights: Vec<_> = match random.random_range(0..5) {
             0 => cells.clone(),

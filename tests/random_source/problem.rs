@@ -83,7 +83,7 @@ impl Problem {
         });
         let read = |solution: Solution| values_of(&model, &solution, self.domains.len());
         for (&search, (threads, random)) in
-            searches.iter().flat_map(|search| [(search, (1, false)), (search, (3, seed % 2 == 0))])
+            searches.iter().flat_map(|search| [(search, (1, false)), (search, (3, seed.is_multiple_of(2)))])
         {
             let context = format!("{search:?}, {threads} threads, random: {random}");
             let solver = Solver::new(&model).search(search).threads(threads);
