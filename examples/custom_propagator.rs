@@ -58,7 +58,7 @@ impl Propagator for Quota {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let report = Harness::new(0..=5).verify(AtMost { value: 1, times: 2 })?;
+    let report = Harness::new(0..=5).values(0..=2).verify(AtMost { value: 1, times: 2 })?;
     println!("verified {} prunings and {} explanations", report.prunings, report.explanations);
 
     let mut registry = Registry::standard();
