@@ -13,6 +13,7 @@
 mod batch;
 mod check;
 mod count;
+mod fzn;
 mod generate;
 mod hint;
 mod list;
@@ -88,6 +89,9 @@ enum Command {
         after_help = "Examples:\n  csp generate sudoku --symmetry rotate180\n  csp generate sudoku -n 100 --format line\n  csp generate slitherlink --set 'clues=blanks(10, 10)' --format svg"
     )]
     Generate(generate::Arguments),
+    /// Run FlatZinc, as a solver for MiniZinc
+    #[command(after_help = "Examples:\n  csp fzn --install && minizinc --solver csp model.mzn\n  csp fzn -a model.fzn")]
+    Fzn(fzn::Arguments),
     /// List the bundled genres and the library's functions
     #[command(after_help = "Example:\n  csp list")]
     List,
@@ -135,6 +139,7 @@ fn dispatch(command: Command, registry: &Registry, interrupted: &Arc<AtomicBool>
         Command::Check(arguments) => check::run(arguments, &session(&arguments.options)),
         Command::Hint(arguments) => hint::run(arguments, &session(&arguments.options)),
         Command::Generate(arguments) => generate::run(arguments, &session(&arguments.options)),
+        Command::Fzn(arguments) => fzn::run(arguments, interrupted),
         Command::List => list::list(registry),
         Command::New { genre } => list::new(genre),
         Command::Completions { shell } => {
