@@ -20,7 +20,8 @@
 //!
 //! A new type of constraint is a [`Constraint`] in a [`Registry`]. It can add pruning through
 //! [`propagation`].
-#![allow(dead_code, unused_imports)]
+// Some of the crate's inner items serve the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -32,6 +33,8 @@ mod engine;
 mod flatzinc;
 #[cfg(feature = "cli")]
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod lang;
 mod library;
 mod model;

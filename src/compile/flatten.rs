@@ -12,8 +12,8 @@ use super::comparison::Form;
 use super::flat::Flat;
 use super::plan::{Job, Subject};
 use super::tabulate::Tabulator;
-use crate::constraints::{AllDifferent, Enforced};
-use crate::engine::{Atom, Limits, Stopped, Var, simplify_clause};
+use crate::constraints::{AllDifferent, Enforced, Implied};
+use crate::engine::{Atom, Limits, Piece, Stopped, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, ValueSet, with_stack};
 
 pub(super) type Flattened<T> = Result<T, Stopped>;
@@ -168,7 +168,8 @@ impl<'a> Flattener<'a> {
     fn enforce_constraint(&mut self, constraint: &Arc<dyn Constraint>, arguments: Vec<Var>, wanted: bool, guard: Atom) {
         let enforced = Enforced::new(Arc::clone(constraint), arguments.clone(), wanted, guard, &self.flat.domains);
         if enforced.prunes() || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
-            self.flat.add_propagator(Box::new(enforced));
+            let optional = guard == Atom::TRUE && wanted && (&**constraint as &dyn Any).is::<Implied>();
+            self.flat.pieces.push(Piece { propagator: Box::new(enforced), optional });
         }
     }
 

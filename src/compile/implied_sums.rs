@@ -13,7 +13,7 @@ use crate::constraints::{Linear, common_window};
 use crate::engine::{Atom, Limits, Stopped, Var, bits};
 
 /// Longer results prune too little to keep.
-const MOST_CELLS: usize = 8;
+const MOST_CELLS: usize = 6;
 const MOST_HOUSES_JOINED: usize = 6;
 /// Combinations tried, in all.
 const MOST_STEPS: usize = 20_000;

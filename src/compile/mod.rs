@@ -15,4 +15,4 @@ mod sums;
 mod tabulate;
 
 pub(crate) use lanes::{Block, Lanes, Side};
-pub(crate) use plan::{Job, Plan, Subject};
+pub(crate) use plan::{Job, Plan};

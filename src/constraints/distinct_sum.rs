@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{common_window, watch_all};
 use crate::engine::{Domains, Explanation, Outcome, Propagator, Var, Wake, bits};
 
-const MOST_VALUES: u32 = 16;
+const MOST_VALUES: u32 = 12;
 const MOST_COMBINATIONS: usize = 130;
 
 /// `sum(cells) == total`, given that the cells differ from each other and from every outsider.

@@ -8,7 +8,7 @@ use super::atom::{Atom, Test};
 use super::bits;
 use super::domains::Domains;
 use super::propagator::{Outcome, Wake};
-use super::trail::{Cause, Event};
+use super::trail::Cause;
 
 /// Learned clauses that span this few levels are kept for good.
 const LASTING_GLUE: u32 = 2;
@@ -132,20 +132,20 @@ impl Clauses {
     }
 
     #[inline]
-    pub fn propagate(&mut self, event: &Event, domains: &mut Domains) -> Outcome {
-        let first = match self.first_list.get(event.atom.slot()) {
+    pub fn propagate(&mut self, change: Atom, raises: u8, domains: &mut Domains) -> Outcome {
+        let first = match self.first_list.get(change.slot()) {
             None | Some(&UNWATCHED) => return Ok(()),
             Some(&first) => first as usize,
         };
-        if event.atom.test == Test::Within {
-            return bits::ones(event.removed()).try_for_each(|bit| self.visit(first + bit, domains, |_| false));
+        if change.test == Test::Within {
+            return bits::ones(!change.mask()).try_for_each(|bit| self.visit(first + bit, domains, |_| false));
         }
-        let extent = domains.extents[event.atom.slot()];
-        if event.raises & Wake::Min as u8 != 0 {
+        let extent = domains.extents[change.slot()];
+        if raises & Wake::Min as u8 != 0 {
             let min = saturate(extent.min);
             self.visit(first + ON_MIN, domains, |threshold| threshold >= min && min.unsigned_abs() < i32::MAX as u32)?;
         }
-        if event.raises & Wake::Max as u8 != 0 {
+        if raises & Wake::Max as u8 != 0 {
             let max = saturate(extent.max);
             self.visit(first + ON_MAX, domains, |threshold| threshold <= max && max.unsigned_abs() < i32::MAX as u32)?;
         }

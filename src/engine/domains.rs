@@ -120,7 +120,7 @@ impl Domains {
 /// Word-wide access and backtrackable memory, for the built-in propagators.
 impl Domains {
     /// The values from `base` to `base + 63`, as a word.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&self, variable: Var, base: i64) -> u64 {
         let present = |value| self.has(variable.slot(), value);
         self.extent(variable).window(variable.inward(base), present)
@@ -376,7 +376,7 @@ impl Domains {
         self.levels.truncate(level);
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, atom: Atom, after: Extent) {
         let slot = atom.slot();
         let before = std::mem::replace(&mut self.extents[slot], after);

@@ -28,12 +28,17 @@ impl Holes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, slot: usize, distance: u64) -> bool {
         match self.first_word[slot] {
-            HASHED => self.counts[slot] > 0 && self.hashed.contains(&(slot, distance)),
+            HASHED => self.counts[slot] > 0 && self.is_hashed_hole(slot, distance),
             first => self.words[first as usize + (distance / 64) as usize] >> (distance % 64) & 1 == 1,
         }
+    }
+
+    #[cold]
+    fn is_hashed_hole(&self, slot: usize, distance: u64) -> bool {
+        self.hashed.contains(&(slot, distance))
     }
 
     /// Makes a present value a hole, or a hole present.

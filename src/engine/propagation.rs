@@ -9,7 +9,7 @@ use super::domains::Domains;
 use super::explanation::Explanation;
 use super::limits::{Limits, MOST_EVENTS, Stopped};
 use super::propagator::{Cost, Outcome, Propagator};
-use super::trail::Cause;
+use super::trail::{Cause, Event};
 
 /// Work between two looks at the limits.
 const WORK_BETWEEN_CHECKS: u64 = 4096;
@@ -217,20 +217,20 @@ impl Engine {
 
     #[inline]
     fn pass_on_event(&mut self) -> Outcome {
-        let event = self.domains.trail[self.head];
+        let Event { atom, cause, raises, .. } = self.domains.trail[self.head];
         self.head += 1;
         self.work += 4;
-        let done_already = match event.cause {
+        let done_already = match cause {
             Cause::Propagator(id) if self.installed[id as usize].idempotent => id,
             _ => u32::MAX,
         };
-        for &(id, wake) in &self.wiring.subscribers[event.atom.slot()] {
-            if wake & event.raises != 0 && !self.queued[id as usize] && id != done_already {
+        for &(id, wake) in &self.wiring.subscribers[atom.slot()] {
+            if (wake & raises != 0) & !self.queued[id as usize] & (id != done_already) {
                 self.queued[id as usize] = true;
                 self.queues[self.wiring.costs[id as usize] as usize].push_back(id);
             }
         }
-        self.clauses.propagate(&event, &mut self.domains)
+        self.clauses.propagate(atom, raises, &mut self.domains)
     }
 
     #[inline]

@@ -45,6 +45,11 @@ impl Extent {
         if self.is_narrow() {
             return bits::shift(self.bits, self.base.saturating_sub(base));
         }
+        self.wide_window(base, present)
+    }
+
+    #[inline(never)]
+    fn wide_window(&self, base: i64, present: impl Fn(i64) -> bool) -> u64 {
         (self.min.max(base)..=self.max.min(base.saturating_add(63)))
             .filter(|&value| present(value))
             .fold(0, |word, value| word | 1 << (value - base))

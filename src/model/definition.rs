@@ -194,10 +194,6 @@ impl Model {
         &declaration.terms()[variable - declaration.first]
     }
 
-    pub(crate) fn expr(&self, variable: usize) -> Expr {
-        self.term(variable).scalar().expect("a variable is a term")
-    }
-
     pub(crate) fn name_of(&self, variable: usize) -> String {
         self.declaration_of(variable).name_of(variable)
     }

@@ -15,7 +15,7 @@ mod set;
 mod value;
 
 pub use arguments::Arguments;
-pub(crate) use array::{Array, Axis, Grid, checked_length, entry_name, indices_at};
+pub(crate) use array::{Array, Axis, Grid, checked_length, indices_at};
 pub(crate) use build::binary_operator;
 pub use constraint::Constraint;
 pub(crate) use constraint::{Function, Interval};

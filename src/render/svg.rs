@@ -177,7 +177,7 @@ impl Sheet {
 
     /// A cage's outline runs just inside its cell, stopping short where it turns a corner.
     fn cage_stroke(&self, picture: &Picture, side: Place, (row, column): Place, offset: f64) -> Vec<Point> {
-        let (mut ends, level) = (self.segment(side, false, offset), side.0 % 2 == 0);
+        let (mut ends, level) = (self.segment(side, false, offset), side.0.is_multiple_of(2));
         for (step, end) in ends.iter_mut().enumerate() {
             let turning = if level { (2 * row + 1, 2 * (column + step)) } else { (2 * (row + step), 2 * column + 1) };
             let inset = if picture.side(turning).caged { CAGE_INSET * (1.0 - 2.0 * step as f64) } else { 0.0 };

@@ -69,8 +69,11 @@ impl<'a> Canvas<'a> {
         let (rows, columns) = (vec![false; 2 * picture.height + 1], vec![false; 2 * picture.width + 1]);
         let (has_corners, padding) =
             (picture.cells.iter().any(|cell| !cell.corner.is_empty()), if bare { 1 } else { 2 });
-        let bracket_clues =
-            !colour && has(true) && has(false) && picture.cells.iter().all(|cell| cell.fill != Fill::Wall);
+        let bracket_clues = !colour
+            && picture.cells.iter().all(|cell| !cell.is_clue || cell.text.chars().all(char::is_alphanumeric))
+            && has(true)
+            && has(false)
+            && picture.cells.iter().all(|cell| cell.fill != Fill::Wall);
         let mut canvas = Canvas { picture, colour, bracket_clues, widths, padding, has_corners, rows, columns };
         for (y, x) in picture.side_points() {
             let side = picture.side((y, x));
@@ -152,7 +155,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn corner_part(&self, y: usize, x: usize) -> String {
-        if x % 2 == 0 {
+        if x.is_multiple_of(2) {
             return self.border((y, x)).to_string();
         }
         let corner = &self.picture.cell((y / 2, x / 2)).corner;
@@ -193,7 +196,7 @@ impl<'a> Canvas<'a> {
             _ if *fill != Fill::Clear => fillers[0].into(),
             _ if doubled != 0 => if doubled & 3 != 0 { "║" } else { "═" }.into(),
             _ if arms != 0 => LIGHT[arms].into(),
-            _ => if picture.dotted { " " } else { "·" }.into(),
+            _ => if picture.dotted || self.padding == 1 { " " } else { "·" }.into(),
         };
         let starts_path = picture.paths.iter().any(|(_, places)| places[0] == place);
         let symbol = match (marked, is_clue) {
@@ -253,6 +256,8 @@ impl<'a> Canvas<'a> {
         let light = self.arms(point, |side| self.border(side) != ' ');
         match self.stroke(point) {
             Some(stroke) => stroke,
+            None if heavy == 3 && light != 3 => ['┨', '┠', '╂'][(light >> 2) - 1],
+            None if heavy == 12 && light != 12 => ['┷', '┯', '┿'][(light & 3) - 1],
             None if heavy != 0 => HEAVY[heavy],
             None if light == 0 && picture.dotted => '·',
             None => LIGHT[light],

@@ -17,6 +17,8 @@ use crate::engine::{Atom, Limits, Stopped};
 /// The work that depth-first search gets alone, with and without the kernel.
 const HEAD_START: u64 = 100_000;
 const KERNEL_HEAD_START: u64 = 2_000_000;
+/// A search that has failed less often than this is only long, not hard.
+const FEW_FAILURES: u64 = 16;
 /// Once depth-first search has found this many solutions, learning cannot keep up.
 const PLENTY: usize = 32;
 
@@ -42,6 +44,7 @@ pub(crate) struct Auto<'a> {
     turn_ends: u64,
     work_at_start: u64,
     depth_work_at_start: u64,
+    failures_at_start: u64,
     /// Depth-first work and progress at the end of each of its turns.
     history: Vec<(u64, f64)>,
     retired: (u64, Statistics),
@@ -74,6 +77,7 @@ impl<'a> Auto<'a> {
             turn_ends: 0,
             work_at_start: 0,
             depth_work_at_start: 0,
+            failures_at_start: 0,
             history: Vec::new(),
             retired: Default::default(),
         }
@@ -148,6 +152,10 @@ impl<'a> Auto<'a> {
     fn change_turn(&mut self) {
         let Some(depth_first) = &self.depth_first else { return };
         let depth_work = depth_first.work();
+        if self.history.len() == 1 && depth_first.statistics().failures - self.failures_at_start < FEW_FAILURES {
+            self.turn_ends = depth_work + HEAD_START / 8;
+            return;
+        }
         if !self.learning {
             self.history.push((depth_work - self.depth_work_at_start, depth_first.progress()));
             if self.history.len() == 2 {
@@ -218,7 +226,7 @@ impl Searcher for Auto<'_> {
             (0, None, self.depth_first.is_none(), u64::MAX);
         self.work_at_start = self.work();
         let Some(depth_first) = &mut self.depth_first else { return self.begin_learning() };
-        self.depth_work_at_start = depth_first.work();
+        (self.depth_work_at_start, self.failures_at_start) = (depth_first.work(), depth_first.statistics().failures);
         depth_first.start(assumptions, limits);
         if self.may_learn {
             let head_start = if self.plan.lanes.is_some() { KERNEL_HEAD_START } else { HEAD_START };

@@ -178,6 +178,9 @@ impl<'a> DepthFirst<'a> {
             self.engine.variables_of(cause).for_each(|variable| self.weights[variable.slot()] += self.increment);
         }
         self.increment *= GROWTH;
+        if let Some(frame) = self.frames.last() {
+            self.weights[frame.atom.slot()] += self.increment;
+        }
         if self.increment > 1e100 {
             self.weights.iter_mut().for_each(|weight| *weight /= self.increment);
             self.increment = 1.0;

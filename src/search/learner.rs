@@ -14,8 +14,8 @@ use crate::compile::Plan;
 use crate::engine::{Analysis, Atom, Cause, Engine, Limits, Stopped, Test, Var, Wake};
 use crate::model::ValueOrder;
 
-const DECAY: f64 = 0.95;
-const RESTART_UNIT: u64 = 100;
+const DECAY: f64 = 0.92;
+const RESTART_UNIT: u64 = 40;
 const FIRST_REDUCTION: u64 = 2000;
 const REDUCTION_STEP: u64 = 300;
 const LONGEST_BETWEEN_REDUCTIONS: u64 = 30_000;
@@ -196,7 +196,7 @@ impl<'a> Learner<'a> {
                 return Some(domains.at_most(objective, domains.max(objective) - self.ambition.min(room)));
             }
         }
-        let bound_to_advice = !self.settings.free && plan.objective.is_none();
+        let bound_to_advice = plan.objective.is_none();
         let advice = (bound_to_advice || self.restarts.is_multiple_of(4))
             .then(|| advised(&plan.phases, domains, |variable| self.activity.score(variable.index) + 1e-9, |_| true));
         let (variable, order) = match advice.flatten() {

@@ -57,8 +57,6 @@ pub(crate) struct Settings<'a> {
     pub seed: Option<u64>,
     pub limits: Limits,
     pub tracer: Option<Tracer<'a>>,
-    /// Learning may depart from the model's advice on branching.
-    pub free: bool,
 }
 
 impl Settings<'_> {

@@ -119,12 +119,6 @@ impl<'a> Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// Lets learning depart from the model's advice on branching.
-    pub(crate) fn free(mut self, free: bool) -> Self {
-        self.settings.free = free;
-        self
-    }
-
     pub(crate) fn count_part(&self, part: Part, progress: Option<&(dyn Fn(f64) + Sync)>) -> Result<Count> {
         self.model.validate()?;
         Ok(Counter { settings: self.settings.clone(), threads: self.threads, progress }.count(self.model, part))

@@ -30,7 +30,13 @@ impl<const WORDS: usize> States<WORDS> {
 
     #[inline]
     fn meets(self, other: Self) -> bool {
-        self & other != Self::NONE
+        (self & other).0.iter().fold(0, |any, word| any | word) != 0
+    }
+
+    /// These states or none, without a branch to mispredict.
+    #[inline]
+    fn when(self, condition: bool) -> Self {
+        self & States([u64::from(condition).wrapping_neg(); WORDS])
     }
 
     #[inline]
@@ -138,8 +144,7 @@ impl<const WORDS: usize> Sweep<WORDS> {
         let mut states = self.layout.accepting;
         for (position, (choices, viable)) in self.layout.choices.iter().zip(&mut self.viable).enumerate().rev() {
             *viable = states;
-            let readable =
-                choices.iter().map(|&(atom, into)| if allowed(position, atom) { into } else { States::NONE });
+            let readable = choices.iter().map(|&(atom, into)| into.when(allowed(position, atom)));
             states = self.layout.before(states & readable.fold(States::NONE, BitOr::bitor));
         }
         states.meets(States::of([0]))
@@ -166,7 +171,7 @@ impl<const WORDS: usize> Propagator for Sweep<WORDS> {
                     domains.note(position);
                     domains.assert(!atom)?;
                 }
-                states = states | if possible { next & into } else { States::NONE };
+                states = states | (next & into).when(possible);
             }
         }
         Ok(())
@@ -176,7 +181,7 @@ impl<const WORDS: usize> Propagator for Sweep<WORDS> {
     fn explain(&mut self, why: &mut Explanation<'_>) {
         let target = why.note() as usize;
         let in_question = |why: &Explanation<'_>, position, atom| position != target || why.denies(atom);
-        self.sweep_back(|position, atom| in_question(why, position, atom) && !why.was_false(atom));
+        self.sweep_back(|position, atom| in_question(why, position, atom) & !why.was_false(atom));
         let mut states = States::of([0]);
         for (position, (choices, &viable)) in self.layout.choices.iter().zip(&self.viable).enumerate() {
             let next = self.layout.after(states);

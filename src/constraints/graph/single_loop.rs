@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::connected::Connected;
 use super::lattice::Lattice;
 use super::walk::{Flood, Graph};
-use crate::constraints::watch_all;
+use crate::constraints::{Implied, watch_all};
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 use crate::model::{Constraint, Expr, Registry};
 
@@ -21,7 +21,7 @@ pub(in crate::constraints) fn register(registry: &mut Registry) {
         parts.extend(two_colouring(lattice, &edges));
         parts.push(Expr::any(&edges));
         parts.push(Expr::holds(SingleLoop { graph: Arc::clone(&graph) }, &edges));
-        parts.push(Expr::holds(Connected { graph, least: 0 }, edges));
+        parts.push(Expr::holds(Implied(Box::new(Connected { graph, least: 0 })), edges));
         Ok(Expr::all(parts))
     });
 }
@@ -76,15 +76,20 @@ struct NoEarlyClosing {
 
 impl NoEarlyClosing {
     #[inline]
+    fn leader(&mut self, node: u32) -> usize {
+        let mut point = node as usize - self.edges.len();
+        while self.leaders[point] as usize != point {
+            self.leaders[point] = self.leaders[self.leaders[point] as usize];
+            point = self.leaders[point] as usize;
+        }
+        point
+    }
+
+    #[inline]
     fn leaders_of(&mut self, edge: usize) -> [usize; 2] {
-        [0, 1].map(|end| {
-            let mut point = self.graph.around(edge)[end] as usize - self.edges.len();
-            while self.leaders[point] as usize != point {
-                self.leaders[point] = self.leaders[self.leaders[point] as usize];
-                point = self.leaders[point] as usize;
-            }
-            point
-        })
+        let ends = self.graph.around(edge);
+        let (one, other) = (ends[0], ends[1]);
+        [self.leader(one), self.leader(other)]
     }
 }
 

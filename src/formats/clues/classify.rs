@@ -105,10 +105,13 @@ impl Classifier {
     pub fn classify(&mut self, line: &str) -> Line {
         let (height, width) = self.expected.shape;
         let is_drawn = || line.starts_with("---") && line.bytes().all(|byte| byte == b'-');
-        if line.len() == height * width && !self.skipping && !is_drawn() && self.block_may_be_a_line() {
-            if let Ok(cells) = self.read_characters(line) {
-                return Line::Puzzle(Ok(cells));
-            }
+        if line.len() == height * width
+            && !self.skipping
+            && !is_drawn()
+            && self.fits_on_a_line()
+            && let Ok(cells) = self.read_characters(line)
+        {
+            return Line::Puzzle(Ok(cells));
         }
         let trimmed = line.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\u{feff}');
         if let Some(section) = trimmed
@@ -139,7 +142,7 @@ impl Classifier {
     }
 
     /// A puzzle of one row cannot be told from a row.
-    fn block_may_be_a_line(&self) -> bool {
+    fn fits_on_a_line(&self) -> bool {
         self.expected.shape.0 > 1
     }
 
@@ -152,7 +155,7 @@ impl Classifier {
                 && !word.bytes().all(|byte| b"-+".contains(&byte))
         };
         let found: Vec<Cells> = words(line)
-            .filter(|_| self.block_may_be_a_line())
+            .filter(|_| self.fits_on_a_line())
             .filter(is_puzzle)
             .map(|word| self.read_characters(word))
             .collect();
@@ -212,11 +215,10 @@ impl Classifier {
             packed.chars().count(),
             fields.iter().rev().skip_while(|field| field.is_empty()).any(|field| field.is_empty()),
         );
+        let is_mostly_row =
+            fits(width) && fields[..width].iter().filter(|field| self.field(field).is_some()).count() * 3 > width * 2;
         let row = match () {
-            () if !is_data
-                && !(fits(width)
-                    && fields[..width].iter().filter(|field| self.field(field).is_some()).count() * 3 > width * 2) =>
-            {
+            () if !is_data && !is_mostly_row => {
                 return Line::Title;
             }
             () if self.expected.flexible && length * 2 <= 4 && fields.len() < 2 && width > 2 => return Line::Title,

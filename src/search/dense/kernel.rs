@@ -7,6 +7,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::pass::{LaneSet, Masks, apply};
 use super::simd::Simd;
 use super::wavefront;
 use crate::compile::{Block, Lanes, Plan, Side};
@@ -14,7 +15,9 @@ use crate::engine::{Atom, Limits, Stopped, bits};
 use crate::search::searcher::{Searcher, Settings, Statistics, Step, count_one_by_one};
 
 /// How many of the smallest lanes are compared by what their literals would remove.
-const MOST_COMPARED: usize = 16;
+const MOST_COMPARED: usize = 6;
+/// At the top of the tree, where it saves the most, this many pairs are reasoned on.
+const MOST_PAIRS: usize = 64;
 const WORK_BETWEEN_CHECKS: u64 = 1 << 16;
 
 /// A choice whose other branch is still to come.
@@ -24,32 +27,12 @@ struct Frame {
     other_share: f64,
 }
 
-/// A bit for each lane, and above them a bit for each word that is not zero.
-struct LaneSet {
-    words: [u64; 64],
-    summary: u64,
-}
-
-impl LaneSet {
-    /// One loop over all words mispredicts once, where a loop for each word would for each.
-    #[inline(always)]
-    fn pop(&mut self) -> Option<usize> {
-        (self.summary != 0).then(|| {
-            let place = self.summary.trailing_zeros() as usize;
-            let word = self.words[place];
-            self.words[place] = word & word.wrapping_sub(1);
-            self.summary ^= u64::from(self.words[place] == 0) << place;
-            place * 64 + word.trailing_zeros() as usize
-        })
-    }
-
-    /// Sets the flags of the lanes from `first` on. Calls must come in order from lane 0.
-    #[inline(always)]
-    fn put(&mut self, first: usize, flags: u64) {
-        let place = first / 64 % 64;
-        self.words[place] = if first.is_multiple_of(64) { flags } else { self.words[place] | flags << (first % 64) };
-        self.summary |= u64::from(flags != 0) << place;
-    }
+enum Choice {
+    /// A literal, and the size of its lane.
+    Try(u16, usize),
+    /// Something was removed, so there is more to propagate first.
+    Narrowed,
+    Solved,
 }
 
 pub(super) struct Kernel<'a, S, const W: usize> {
@@ -64,9 +47,9 @@ pub(super) struct Kernel<'a, S, const W: usize> {
     /// Where the masks of the literals to assign begin.
     pending: Vec<usize>,
     pending_count: usize,
-    /// The round in which each literal was last pending.
+    /// For each literal, the `stamp` under which it was last pending.
     stamps: Vec<u64>,
-    rounds: u64,
+    stamp: u64,
     flagged: LaneSet,
     side: Option<Side>,
     share: f64,
@@ -94,8 +77,8 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             pending: vec![0; literal_count + 1],
             pending_count: 0,
             stamps: vec![0; literal_count],
-            rounds: 1,
-            flagged: LaneSet { words: [0; 64], summary: 0 },
+            stamp: 1,
+            flagged: LaneSet::EMPTY,
             side: lanes.side.clone(),
             share: 0.0,
             done: 0.0,
@@ -124,7 +107,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
     fn assign(&mut self, literal: u16) {
         self.pending[self.pending_count] = usize::from(literal) * self.lanes.start.len();
         self.pending_count +=
-            usize::from(std::mem::replace(&mut self.stamps[usize::from(literal)], self.rounds) != self.rounds);
+            usize::from(std::mem::replace(&mut self.stamps[usize::from(literal)], self.stamp) != self.stamp);
     }
 
     #[inline(always)]
@@ -148,61 +131,41 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
         }
     }
 
-    /// One round's work on `N` blocks from `first`. Returns their empty lanes.
-    #[inline(always)]
-    fn pass<const N: usize>(&mut self, first: usize) -> S::Vector {
-        let (simd, start) = (self.simd, self.current().start + first);
-        let blocks: &mut [Block; N] = self.states[start..].first_chunk_mut().expect("the blocks lie in the state");
-        let mut vectors = [simd.splat::<W>(0); N];
-        for block in 0..N {
-            vectors[block] = simd.load(&blocks[block]);
-        }
-        for &mask in &self.pending[..self.pending_count] {
-            let mask = &self.lanes.masks[mask + first..mask + first + N];
-            for block in 0..N {
-                vectors[block] = simd.and(vectors[block], simd.load(&mask[block]));
-            }
-        }
-        let (mut empty, mut singles, mut flags) = (simd.splat::<W>(0), [simd.splat::<W>(0); 4], 0);
-        for block in 0..N {
-            blocks[block] = simd.store(vectors[block]);
-            empty = simd.or(empty, simd.empty::<W>(vectors[block]));
-            singles[block] = simd.equal::<W>(simd.strip::<W>(vectors[block]), simd.splat::<W>(Self::OPEN));
-        }
-        for pair in 0..N.div_ceil(2) {
-            flags |= simd.flags::<W>(singles[2 * pair], singles[2 * pair + 1]) << (pair * 512 / W);
-        }
-        self.flagged.put(first * 256 / W, flags);
-        empty
-    }
-
     /// Assigns the pending literals and all the singles that follow. False if a lane runs empty.
+    ///
+    /// The variables' own lanes are few, so they are run to their fixpoint first. The lanes of
+    /// values then catch up with all the new literals at once, or never, if that has failed.
     #[inline(always)]
     fn close_singles(&mut self) -> bool {
-        let (simd, blocks) = (self.simd, self.lanes.start.len());
+        let (simd, lanes, current) = (self.simd, self.lanes, self.current());
+        let (blocks, split) = (current.len(), (lanes.variables.len() * W).div_ceil(256));
+        let (state, pending, stamps) = (&mut self.states[current], &mut self.pending[..], &mut self.stamps[..]);
+        let (stamp, mut count) = (self.stamp, std::mem::take(&mut self.pending_count));
+        self.stamp += 1;
+        // How many of the pending literals each part of the state has seen.
+        let (mut seen, mut part) = ([0, 0], 0);
         loop {
-            self.flagged.summary = 0;
-            let mut empty = simd.splat::<W>(0);
-            for group in 0..blocks / 4 {
-                empty = simd.or(empty, self.pass::<4>(group * 4));
+            let (first, end) = if part == 0 { (0, split) } else { (split, blocks) };
+            let masks = Masks { table: &lanes.masks[first..], starts: &pending[seen[part]..count] };
+            self.work += 4 + ((end - first) * (2 + masks.starts.len())) as u64 / 8;
+            if !apply::<S, W>(simd, &mut state[first..end], masks, &mut self.flagged) {
+                return false;
             }
-            for block in blocks / 4 * 4..blocks {
-                empty = simd.or(empty, self.pass::<1>(block));
+            seen[part] = count;
+            if self.flagged.is_empty() {
+                if part == 1 {
+                    return true;
+                }
+                part = 1;
+                continue;
             }
-            self.work += 8 + (blocks * (2 + self.pending_count)) as u64 / 8;
-            (self.rounds, self.pending_count) = (self.rounds + 1, 0);
-            if !simd.is_zero(empty) || self.flagged.summary == 0 {
-                return simd.is_zero(empty);
-            }
-            let (state, lanes, round) = (&self.states[self.current()], self.lanes, self.rounds);
-            let mut count = 0;
-            while let Some(lane) = self.flagged.pop() {
+            while let Some(lane) = self.flagged.pop().map(|lane| first * 256 / W + lane) {
                 let literal =
                     usize::from(lanes.literals[lane * W + Block::lane(state, W, lane).trailing_zeros() as usize]);
-                self.pending[count] = literal * blocks;
-                count += usize::from(std::mem::replace(&mut self.stamps[literal], round) != round);
+                pending[count] = literal * blocks;
+                count += usize::from(std::mem::replace(&mut stamps[literal], stamp) != stamp);
             }
-            self.pending_count = count;
+            part = 0;
         }
     }
 
@@ -243,7 +206,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
     #[inline(always)]
     fn flag_lanes_of(&mut self, size: usize) {
         let simd = self.simd;
-        self.flagged.summary = 0;
+        self.flagged.clear();
         for (pair, blocks) in self.states[self.current()].chunks(2).enumerate() {
             let mut found = [simd.splat::<W>(0); 2];
             for (block, found) in blocks.iter().zip(&mut found) {
@@ -257,46 +220,76 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
         }
     }
 
-    /// How many of the variables' literals this one would remove.
+    /// How many of the variables' literals one of two literals would remove, and whether there is
+    /// one that both would.
     #[inline(always)]
-    fn impact(&self, literal: u16) -> u64 {
+    fn impact(&self, [first, second]: [u16; 2]) -> (u64, bool) {
         let (simd, blocks) = (self.simd, (self.lanes.variables.len() * W).div_ceil(256).min(31));
-        let mut counts = simd.splat::<8>(0);
-        for (block, mask) in self.states[self.current()][..blocks].iter().zip(self.lanes.mask(literal)) {
-            counts = simd.add::<8>(counts, simd.count_in_bytes(simd.without(simd.load(block), simd.load(mask))));
+        let (mut counts, mut common) = (simd.splat::<8>(0), simd.splat::<8>(0));
+        let masks = self.lanes.mask(first).iter().zip(self.lanes.mask(second));
+        for (block, (one, other)) in self.states[self.current()][..blocks].iter().zip(masks) {
+            let (state, one, other) = (simd.load(block), simd.load(one), simd.load(other));
+            counts = simd.add::<8>(counts, simd.count_in_bytes(simd.without(state, simd.and(one, other))));
+            common = simd.or(common, simd.without(state, simd.or(one, other)));
         }
-        simd.sum_of_bytes(counts)
+        (simd.sum_of_bytes(counts), !simd.is_zero(simd.without(common, simd.splat::<W>(Self::OPEN))))
     }
 
-    /// A literal of a smallest open lane, and the size of that lane.
+    /// One of these two literals holds, so whatever conflicts with both goes.
     #[inline(always)]
-    fn choose(&mut self) -> Option<(u16, usize)> {
+    fn assign_either(&mut self, [first, second]: [u16; 2]) {
+        let (simd, current) = (self.simd, self.current());
+        let masks = self.lanes.mask(first).iter().zip(self.lanes.mask(second));
+        for (block, (one, other)) in self.states[current].iter_mut().zip(masks) {
+            let either = simd.or(simd.or(simd.load(one), simd.load(other)), simd.splat::<W>(Self::OPEN));
+            *block = simd.store(simd.and(simd.load(block), either));
+        }
+    }
+
+    /// Looks over the smallest open lanes for a literal to try, and on the way, for pairs to reason on.
+    #[inline(always)]
+    fn choose(&mut self) -> Choice {
         let mut size = 2;
         self.flag_lanes_of(size);
-        if self.flagged.summary == 0 {
+        if self.flagged.is_empty() {
             let state = &self.states[self.current()];
             let open = (0..self.lanes.variables.len())
                 .map(|lane| Block::lane(state, W, lane))
                 .filter(|lane| lane & Self::OPEN != 0);
-            let bound = open.map(|lane| lane.count_ones() as usize - 1).min()?;
-            while self.flagged.summary == 0 && size < bound {
+            let Some(bound) = open.map(|lane| lane.count_ones() as usize - 1).min() else { return Choice::Solved };
+            while self.flagged.is_empty() && size < bound {
                 size += 1;
                 self.flag_lanes_of(size);
             }
         }
-        let mut best = (0, 0);
-        for _ in 0..MOST_COMPARED {
+        let (mut best, mut narrowed) = (0, false);
+        let thorough = size == 2 && self.frames.is_empty();
+        for _ in 0..if thorough { MOST_PAIRS } else { MOST_COMPARED } {
             let Some(lane) = self.flagged.pop() else { break };
             let literals = self.lane(lane);
-            let [first, second] = [literals, literals & (literals - 1)]
-                .map(|word| self.lanes.literal(lane, word.trailing_zeros() as usize));
-            let score = (self.impact(first) + 1) * (self.impact(second) + 1);
-            best = best.max((score, !lane));
-            self.work += 8;
+            if narrowed && literals.count_ones() != 2 {
+                continue;
+            }
+            let pair = [
+                self.lanes.literal(lane, literals.trailing_zeros() as usize),
+                self.lanes.literal(lane, (literals & (literals - 1)).trailing_zeros() as usize),
+            ];
+            let (score, have_common) = self.impact(pair);
+            if have_common && thorough {
+                self.assign_either(pair);
+                narrowed = true;
+            }
+            best = best.max(score << 16 | !(lane as u16) as u64);
+            self.work += 6;
         }
-        let lane = !best.1;
+        if narrowed {
+            return Choice::Narrowed;
+        }
+        let lane = usize::from(!(best as u16));
         let rank = self.random.as_mut().map_or(0, |random| random.random_range(0..size as u32));
-        bits::ones(self.lane(lane)).nth(rank as usize).map(|bit| (self.lanes.literal(lane, bit), size))
+        bits::ones(self.lane(lane))
+            .nth(rank as usize)
+            .map_or(Choice::Solved, |bit| Choice::Try(self.lanes.literal(lane, bit), size))
     }
 
     #[inline(always)]
@@ -338,11 +331,15 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             self.live = self.propagate()?;
             if !self.live {
                 self.statistics.failures += 1;
-            } else if let Some((literal, lane_size)) = self.choose() {
-                self.descend(literal, lane_size);
-            } else {
-                self.live = false;
-                return Ok(Step::Solution);
+                continue;
+            }
+            match self.choose() {
+                Choice::Try(literal, lane_size) => self.descend(literal, lane_size),
+                Choice::Narrowed => {}
+                Choice::Solved => {
+                    self.live = false;
+                    return Ok(Step::Solution);
+                }
             }
         }
         Ok(Step::Paused)
@@ -367,7 +364,7 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
     fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
         self.frames.clear();
         self.states[..self.lanes.start.len()].copy_from_slice(&self.lanes.start);
-        (self.rounds, self.pending_count, self.share, self.done, self.live) = (self.rounds + 1, 0, 1.0, 0.0, true);
+        (self.stamp, self.pending_count, self.share, self.done, self.live) = (self.stamp + 1, 0, 1.0, 0.0, true);
         self.random = self.seed.map(ChaCha8Rng::seed_from_u64);
         self.limits.clone_from(limits);
         if let Some(Side { engine, .. }) = &mut self.side {

@@ -2,6 +2,7 @@
 
 mod avx2;
 mod kernel;
+mod pass;
 mod portable;
 mod simd;
 mod wavefront;

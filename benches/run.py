@@ -1,0 +1,41 @@
+#!/usr/bin/env python3
+"""Times csp beside its peers, verifies every answer, and prints the tables of docs/performance.md.
+
+Usage: benches/run.py DATA [SUITE...]
+
+DATA is a folder with the public puzzle lists: sudoku/ and genres/.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from suites import cliffs, genres, hard, setter, specialists
+from suites.harness import Bench
+
+SUITES = {
+    "specialists": specialists.run,
+    "cliffs": cliffs.run,
+    "genres": genres.run,
+    "hard": hard.run,
+    "setter": setter.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("--csp", type=Path, help="time this binary instead of building one")
+    parser.add_argument("--limit", type=float, default=10, help="seconds for each hard instance")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.data.resolve(), Path(scratch), arguments.csp, arguments.limit)
+        for name in arguments.suites or SUITES:
+            SUITES[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""Queens, sudoku and classic counts, beside hand-written solvers and Gecode."""
+
+from .harness import PEERS, Bench, faster, require, row, table, timed, verify_sudokus, within
+
+GECODE_LIBRARIES = [f"-lgecode{part}" for part in ("minimodel", "search", "int", "kernel", "support")]
+ONE_THREAD = ("--threads", "1")
+
+
+def queens(bench: Bench) -> None:
+    gecode = timed(bench.compiled("gecode_peer.cc", "c++", *GECODE_LIBRARIES), "queens", 14)
+    ours = timed(bench.csp, "count", "eight_queens", "--set", "n=14", *ONE_THREAD)
+    require(ours.output == gecode.output == "365596\n", "14 queens")
+    faster("Count 14 queens", ours.seconds, "Gecode, C++", gecode.seconds, 20)
+
+    bitboard = timed(bench.compiled("queens_bitboard.c", "cc", "-march=native"), 15)
+    ours, both = (timed(bench.csp, "count", "eight_queens", "--set", "n=15", "--threads", count) for count in (1, 2))
+    require(ours.output == both.output == bitboard.output == "2279184\n", "15 queens")
+    within("Count 15 queens", ours.seconds, "bitboard in C", bitboard.seconds, 1)
+    faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
+
+    minizinc = timed("minizinc", "--solver", "gecode", "-D", "n=8", PEERS / "minizinc" / "queens.mzn")
+    ours = timed(bench.csp, "solve", "eight_queens")
+    require(ours.output.count("♛") == 8 and "----------" in minizinc.output, "8 queens")
+    faster("Solve 8 queens", ours.seconds, "MiniZinc", minizinc.seconds, 20)
+
+
+def sudoku(bench: Bench) -> None:
+    for name, count, target in [("hardest_1905_11plus.txt", 10000, 1.25), ("17clue.txt", None, 2), ("top1465.txt", None, 2)]:
+        puzzles, path = bench.sudokus(name, count)
+        crate = timed(bench.sudoku_crate(), stdin=path, budget=2.5)
+        ours = timed(bench.csp, "batch", "sudoku", path, *ONE_THREAD, budget=2.5)
+        require(int(crate.output) == len(puzzles), name)
+        verify_sudokus(puzzles, ours.output)
+        within(f"Batch, {len(puzzles):,} of `{name}`", ours.seconds, "`sudoku` crate", crate.seconds, target)
+        if count:
+            both = timed(bench.csp, "batch", "sudoku", path, "--threads", 2)
+            require(both.output == ours.output, "two threads")
+            faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
+    memory = bench.megabytes(bench.csp, "batch", "sudoku", bench.data / "sudoku" / "17clue.txt", *ONE_THREAD)
+    row("Memory for `17clue.txt`", f"{memory:.0f} MB", "", "", f"20 MB: {'met' if memory < 20 else '**missed**'}")
+
+
+def classics(bench: Bench) -> None:
+    counts = [("langford", "langford", 11, 35584), ("costas", "costas", 11, 4368), ("magic_square", "magic", 4, 7040)]
+    for genre, model, size, count in counts:
+        gecode = timed("fzn-gecode", "-a", bench.flatzinc(PEERS / "minizinc" / f"{model}.mzn", f"n={size};", "gecode"))
+        ours = timed(bench.csp, "count", genre, "--set", f"n={size}", *ONE_THREAD)
+        require(int(ours.output) == gecode.output.count("----------") == count, genre)
+        faster(f"Count `{genre}`, n = {size}", ours.seconds, "Gecode", gecode.seconds, 5)
+    gecode = timed("fzn-gecode", bench.flatzinc(PEERS / "minizinc" / "golomb.mzn", "n=10;", "gecode"))
+    ours = timed(bench.csp, "solve", "golomb", "--set", "n=10")
+    require("55\nThis is optimal" in ours.output and "55]" in gecode.output and "=====" in gecode.output, "Golomb")
+    faster("Prove `golomb`, n = 10", ours.seconds, "Gecode", gecode.seconds, 5)
+
+
+def run(bench: Bench) -> None:
+    table("Specialists and classics", "Work", "csp", "Peer", "Ratio", "Target")
+    queens(bench)
+    sudoku(bench)
+    classics(bench)

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Draws docs/gallery again. Usage: docs/draw_gallery.sh CSP_BINARY
+set -euo pipefail
+gallery=$(dirname "$0")/gallery
+for genre in eight_queens jigsaw killer kenken kakuro futoshiki skyscrapers star_battle hitori nurikabe akari \
+  slitherlink masyu hashi nonogram binairo minesweeper tents hidato fillomino variant_sudoku; do
+  "$1" solve "$genre" --format svg > "$gallery/$genre.svg"
+done
+"$1" solve variant_sudoku --unsolved --format svg > "$gallery/variant_sudoku_unsolved.svg"

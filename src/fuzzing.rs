@@ -1,0 +1,66 @@
+//! Entry points for the targets under `fuzz/`. Any result will do, as long as there is one.
+
+use std::time::Duration;
+
+use crate::diagnostic::Source;
+use crate::formats::clues::{Expected, Reader};
+use crate::render::{View, figures, svg, text};
+use crate::{Limits, Loader, Registry, Solver};
+
+fn briefly() -> Limits {
+    Limits::default().time(Duration::from_millis(30))
+}
+
+/// A solution that breaks a rule is an error that no limit caused.
+fn solve(model: &crate::Model) -> Option<crate::Solution> {
+    Solver::new(model)
+        .limits(briefly())
+        .solve()
+        .inspect_err(|error| assert!(error.stopped().is_some(), "{error}"))
+        .ok()?
+}
+
+/// Reads `.csp` source into a model, then solves and draws that.
+pub fn source(input: &[u8]) {
+    static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(Registry::standard);
+    let loader = Loader::new(&REGISTRY).limits(briefly());
+    let drawn =
+        Source::read("input", input).and_then(|source| loader.parse_source(&source)?.model()).and_then(|model| {
+            let view =
+                solve(&model).map_or_else(|| View::unsolved(&model), |solution| View::solved(&model, &solution.values));
+            figures(&view).map(|figures| (text(&figures, false), svg(&figures)))
+        });
+    if let Err(error) = drawn {
+        miette::GraphicalReportHandler::new().render_report(&mut String::new(), &error).expect("an error can be shown");
+    }
+}
+
+/// Reads a clue file for several kinds of model.
+pub fn clue_file(input: &[u8]) {
+    let kinds = [
+        ((9, 9), false, Some((1, 9))),
+        ((4, 4), false, Some((1, 16))),
+        ((1, 5), false, Some((0, 3))),
+        ((3, 3), true, Some((0, 4))),
+        ((3, 3), true, None),
+    ];
+    for (shape, flexible, range) in kinds {
+        for clues in Reader::new("input", input, Expected { shape, flexible, range, has_box: true })
+            .map_while(Result::ok)
+            .filter_map(|entry| entry.clues.ok())
+        {
+            let grid = clues.value().array().expect("clues are a grid");
+            assert!(
+                grid.items.len() == grid.lengths().iter().product()
+                    && (flexible || grid.lengths() == [shape.0, shape.1])
+            );
+        }
+    }
+}
+
+/// Reads FlatZinc into a model, and solves that.
+pub fn flatzinc(input: &[u8]) {
+    if let Ok(flat) = crate::flatzinc::read("input", input, &briefly()) {
+        solve(&flat.model);
+    }
+}

@@ -1,0 +1,68 @@
+use crate::{count, csp, refused};
+
+#[test]
+fn each_limit_is_named_in_its_refusal_and_in_the_manual() {
+    let manual = std::fs::read_to_string("docs/limits.md").unwrap().replace(',', "");
+    let cases = [
+        (" ".repeat(9 << 20), "8 MB"),
+        (format!("{}1{} == 1", "(".repeat(300), ")".repeat(300)), "200"),
+        ("not ".repeat(100_000) + "true", "200"),
+        ("if ".repeat(100_000), "200"),
+        ("def f(n) = f(n + 1)\nf(1)".to_owned(), "1000"),
+        (format!("var x in 0..1\n{}x == 0", "(x + 1) mod 2 * ".repeat(5000)), "4000"),
+        ("var x[1..2000, 1..2000] in 1..2".to_owned(), "1000000"),
+        ("sum(1..5000000) > 0".to_owned(), "4000000"),
+        ("def twice(n) = if n == 0 then 1 else [twice(n - 1)] ++ [[1..9]]\nlet a = twice(300)".to_owned(), "200"),
+        ("for i in 1..1000000000000 { true }".to_owned(), "50000000"),
+    ];
+    for (source, limit) in cases {
+        refused(&source, &format!("limit of {limit}"));
+        assert!(manual.contains(&format!("| {limit} ")), "{limit}");
+    }
+}
+
+#[test]
+fn a_cycle_of_use_lines_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.csp"), "use \"b.csp\"").unwrap();
+    std::fs::write(folder.path().join("b.csp"), "use \"a.csp\"").unwrap();
+    let outcome = csp(&format!("solve {}", folder.path().join("a.csp").display()), "");
+    assert!(outcome.code == 2 && outcome.err.contains("cycle"), "{}", outcome.err);
+}
+
+#[test]
+fn long_and_deep_input_within_the_limits_works() {
+    assert_eq!(count(&format!("var x in 0..1\n{}x == 100000", "x + ".repeat(99_999))), 1);
+    assert_eq!(count(&format!("{}1{} == 1", "(".repeat(190), ")".repeat(190))), 1);
+    assert_eq!(count("var x[1..20000] in 1..20000\nstrictly_increasing(x)"), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    let shell = |tail: &str| {
+        let script = format!("{} solve eight_queens --set n=20 --all {tail}", env!("CARGO_BIN_EXE_csp"));
+        std::process::Command::new("sh").args(["-c", &script]).output().unwrap()
+    };
+    let piped = shell("| head -1");
+    assert_eq!((&piped.stdout[..], &piped.stderr[..]), (&b"Solution 1\n"[..], &b""[..]));
+    let full = shell("> /dev/full");
+    assert!(full.status.code() == Some(2) && String::from_utf8_lossy(&full.stderr).contains("cannot write"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_still_reports() {
+    use std::io::{BufRead, BufReader};
+    let arguments = ["solve", "eight_queens", "--set", "n=30", "--all", "--format", "json"];
+    let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_csp"))
+        .args(arguments)
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    lines.next();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert!(lines.last().unwrap().unwrap().contains("\"complete\":false"));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
