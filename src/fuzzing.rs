@@ -51,7 +51,7 @@ pub fn clue_file(input: &[u8]) {
         {
             let grid = clues.value().array().expect("clues are a grid");
             assert!(
-                grid.items.len() == grid.lengths().iter().product()
+                grid.items.len() == grid.lengths().iter().product::<usize>()
                     && (flexible || grid.lengths() == [shape.0, shape.1])
             );
         }

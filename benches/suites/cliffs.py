@@ -16,8 +16,10 @@ SUDOKUS = {
     # These hold in every sudoku, so the answers stay the same; the solver cannot see that at once.
     "with one more sum": (f"{CELLS}for h in {HOUSES} {{ all_different(h) }}\nsum(g[5, ..]) == 45", 5),
     "with one more predicate": (
-        f"{CELLS}for h in {HOUSES} {{ all_different(h) }}\n"
-        "def spread(a, b, c) = (a - b) * (b - c) * (a - c) != 0\nspread(g[5, 1], g[5, 5], g[5, 9])",
+        (
+            f"{CELLS}for h in {HOUSES} {{ all_different(h) }}\n"
+            "def spread(a, b, c) = (a - b) * (b - c) * (a - c) != 0\nspread(g[5, 1], g[5, 5], g[5, 9])"
+        ),
         5,
     ),
 }

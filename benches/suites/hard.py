@@ -81,11 +81,20 @@ def thousand_queens(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    solvers: dict[str, list[Word]] = {"csp": [bench.csp, "fzn", "-f"], "gecode": ["fzn-gecode"], "pumpkin": ["pumpkin-solver", "-f"]}
+    solvers: dict[str, list[Word]] = {
+        "csp": [bench.csp, "fzn", "-f"],
+        "gecode": ["fzn-gecode"],
+        "pumpkin": ["pumpkin-solver", "-f"],
+    }
     results: dict[str, list[dict[str, float]]] = {}
     for family, model, data in instances(bench):
-        runs = {name: run_once([*command, bench.flatzinc(model, data, name)], limit=bench.limit) for name, command in solvers.items()}
-        answers = {name: answer(done.output, "minimize" in model.read_text()) for name, done in runs.items() if done.finished}
+        runs = {
+            name: run_once([*command, bench.flatzinc(model, data, name)], limit=bench.limit)
+            for name, command in solvers.items()
+        }
+        answers = {
+            name: answer(done.output, "minimize" in model.read_text()) for name, done in runs.items() if done.finished
+        }
         require(None not in answers.values() and len(set(answers.values())) <= 1, f"{family}: {answers}")
         results.setdefault(family, []).append({name: min(done.seconds, bench.limit) for name, done in runs.items()})
     table(f"Hard instances, {bench.limit:g} s each", "Family", "csp", "Gecode", "Pumpkin", "Beside the better peer")

@@ -43,9 +43,13 @@ def run(bench: Bench) -> None:
     require([1, 1] in [suspect["at"] for suspect in json.loads(ours.output)["suspects"]], "the typo")
     immediate("Blame a mistyped killer total", ours)
 
-    graded = [run_once(["qqwing", "--generate", 25, "--one-line", "--difficulty", level]).output.split() for level in LEVELS]
+    graded = [
+        run_once(["qqwing", "--generate", 25, "--one-line", "--difficulty", level]).output.split() for level in LEVELS
+    ]
     immediate("All hints for an easy sudoku", hint_path(bench, graded[1][0], 0.3)[0])
-    immediate("All hints for one of the hardest", hint_path(bench, bench.sudokus("hardest_1905_11plus.txt", 1)[0][0], 1)[0])
+    immediate(
+        "All hints for one of the hardest", hint_path(bench, bench.sudokus("hardest_1905_11plus.txt", 1)[0][0], 1)[0]
+    )
 
     ratings = [[hint_path(bench, puzzle, 0)[1] for puzzle in puzzles] for puzzles in graded]
     table("Difficulty of 25 puzzles at each of qqwing's levels", *LEVELS, "Spearman's rank correlation")

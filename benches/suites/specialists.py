@@ -25,7 +25,11 @@ def queens(bench: Bench) -> None:
 
 
 def sudoku(bench: Bench) -> None:
-    for name, count, target in [("hardest_1905_11plus.txt", 10000, 1.25), ("17clue.txt", None, 2), ("top1465.txt", None, 2)]:
+    for name, count, target in [
+        ("hardest_1905_11plus.txt", 10000, 1.25),
+        ("17clue.txt", None, 2),
+        ("top1465.txt", None, 2),
+    ]:
         puzzles, path = bench.sudokus(name, count)
         crate = timed(bench.sudoku_crate(), stdin=path, budget=2.5)
         ours = timed(bench.csp, "batch", "sudoku", path, *ONE_THREAD, budget=2.5)
