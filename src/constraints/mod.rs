@@ -4,6 +4,7 @@ mod all_different;
 mod apart;
 mod arithmetic;
 mod automaton;
+mod bit_set;
 mod circuit;
 mod distinct_count;
 mod distinct_sum;

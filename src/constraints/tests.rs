@@ -190,6 +190,18 @@ fn all_different_at_bounds_strength() {
 }
 
 #[test]
+fn all_different_matches_across_words() {
+    // Constants take most of the values, which leaves a few on each side of a word's end.
+    let check = |values: &[i64]| distinct(values) && values.iter().all(|value| !(1..=62).contains(value));
+    let matching = paired(check, |arguments, domains| {
+        let constants = (1..=62).filter_map(|value| Var::ZERO.shifted(value));
+        let members: Vec<Var> = arguments.iter().copied().chain(constants).collect();
+        Some(all_different_pieces(&members, domains).remove(1).propagator)
+    });
+    prunes(harness(2, 4).values(-1..=66).verify(matching));
+}
+
+#[test]
 fn table_prunes_all_that_it_can() {
     let triples = (0..343).map(|code| vec![code / 49 - 2, code / 7 % 7 - 2, code % 7 - 2]);
     let mut tuples: Vec<_> = triples.filter(|tuple| (tuple[0] * tuple[1] + tuple[2]) % 3 == 1).collect();

@@ -14,10 +14,11 @@ use super::trail::Cause;
 const LASTING_GLUE: u32 = 2;
 const UNWATCHED: u32 = u32::MAX;
 
-/// The three watch lists of a wide variable.
+/// The watch lists of a wide variable.
 const ON_MIN: usize = 0;
 const ON_MAX: usize = 1;
-const ON_ANY: usize = 2;
+const ON_FIXED: usize = 2;
+const ON_ANY: usize = 3;
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -141,15 +142,21 @@ impl Clauses {
             return bits::ones(!change.mask()).try_for_each(|bit| self.visit(first + bit, domains, |_| false));
         }
         let extent = domains.extents[change.slot()];
+        let (min, max, operand) = (saturate(extent.min), saturate(extent.max), saturate(change.operand));
+        // Saturated thresholds say nothing.
+        let exact = min != i32::MIN && max != i32::MAX;
         if raises & Wake::Min as u8 != 0 {
-            let min = saturate(extent.min);
-            self.visit(first + ON_MIN, domains, |threshold| threshold >= min && min.unsigned_abs() < i32::MAX as u32)?;
+            self.visit(first + ON_MIN, domains, |threshold| exact && threshold >= min)?;
         }
         if raises & Wake::Max as u8 != 0 {
-            let max = saturate(extent.max);
-            self.visit(first + ON_MAX, domains, |threshold| threshold <= max && max.unsigned_abs() < i32::MAX as u32)?;
+            self.visit(first + ON_MAX, domains, |threshold| exact && threshold <= max)?;
         }
-        self.visit(first + ON_ANY, domains, |_| false)
+        if raises & Wake::Fixed as u8 != 0 {
+            self.visit(first + ON_FIXED, domains, |threshold| threshold != min)?;
+        }
+        self.visit(first + ON_ANY, domains, |threshold| {
+            exact && (min..=max).contains(&threshold) && threshold != operand
+        })
     }
 
     #[inline]
@@ -205,7 +212,8 @@ impl Clauses {
             Test::Within => support(atom, domains),
             Test::AtMost => ON_MIN,
             Test::AtLeast => ON_MAX,
-            Test::Equal | Test::Unequal => ON_ANY,
+            Test::Unequal => ON_FIXED,
+            Test::Equal => ON_ANY,
         };
         let first = match self.first_list.get(atom.slot()) {
             None | Some(&UNWATCHED) => self.add_lists(atom.slot(), domains),

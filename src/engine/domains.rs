@@ -122,8 +122,7 @@ impl Domains {
     /// The values from `base` to `base + 63`, as a word.
     #[inline(always)]
     pub(crate) fn bits(&self, variable: Var, base: i64) -> u64 {
-        let present = |value| self.has(variable.slot(), value);
-        self.extent(variable).window(variable.inward(base), present)
+        self.extent(variable).window(variable.inward(base), |distance| self.holes.word(variable.slot(), distance))
     }
 
     /// Removes the values that `mask` names, counted from `base`.

@@ -111,8 +111,16 @@ impl Explanation<'_> {
     /// The values that the variable had from `base` up, as a word.
     #[inline]
     pub(crate) fn bits(&self, variable: Var, base: i64) -> u64 {
-        let present = |value| self.had(variable.slot(), value);
-        self.extent(variable.slot()).window(variable.inward(base), present)
+        let (slot, extent) = (variable.slot(), self.extent(variable.slot()));
+        extent.window(variable.inward(base), |distance| {
+            let later = self.domains.history(slot).take_while(|(place, _)| *place >= self.time);
+            let holes =
+                later.filter(|(_, event)| event.atom.test == Test::Unequal).map(|(_, event)| event.atom.operand);
+            let first = extent.base.wrapping_add_unsigned(distance);
+            holes.fold(self.domains.holes.word(slot, distance), |word, hole| {
+                word & !bits::shift(1, hole.saturating_sub(first))
+            })
+        })
     }
 
     /// The variable's bounds before any decision. Facts that they imply cost nothing.
@@ -130,7 +138,7 @@ impl Explanation<'_> {
 
     /// Like `bits`, before any decision. A wide variable's holes are not shown.
     pub(crate) fn root_bits(&self, variable: Var, base: i64) -> u64 {
-        self.domains.roots[variable.slot()].window(variable.inward(base), |_| true)
+        self.domains.roots[variable.slot()].window(variable.inward(base), |_| 0)
     }
 
     /// The least and greatest of the values whose removal is in question. `variable` lost them.

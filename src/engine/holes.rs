@@ -36,6 +36,21 @@ impl Holes {
         }
     }
 
+    /// The holes from `distance` up, as a word.
+    pub fn word(&self, slot: usize, distance: u64) -> u64 {
+        match self.first_word[slot] {
+            _ if self.counts[slot] == 0 => 0,
+            HASHED => (0..64).fold(0, |word, bit| word | u64::from(self.is_hashed_hole(slot, distance + bit)) << bit),
+            first => {
+                // What lies past the variable's own words is beyond its bounds, and so ignored.
+                let word = |step: usize| {
+                    u128::from(self.words.get(first as usize + (distance / 64) as usize + step).copied().unwrap_or(0))
+                };
+                ((word(0) | word(1) << 64) >> (distance % 64)) as u64
+            }
+        }
+    }
+
     #[cold]
     fn is_hashed_hole(&self, slot: usize, distance: u64) -> bool {
         self.hashed.contains(&(slot, distance))

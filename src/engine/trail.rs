@@ -39,20 +39,22 @@ impl Extent {
         bits::shift(1, self.position(value))
     }
 
-    /// The values from `base` up as a word; `present` tells a wide variable's values from holes.
-    #[inline]
-    pub fn window(&self, base: i64, present: impl Fn(i64) -> bool) -> u64 {
+    /// The values from `base` up as a word. For a wide variable, `holes` gives the word of holes
+    /// from some distance above its own base.
+    #[inline(always)]
+    pub fn window(&self, base: i64, holes: impl FnOnce(u64) -> u64) -> u64 {
         if self.is_narrow() {
-            return bits::shift(self.bits, self.base.saturating_sub(base));
+            bits::shift(self.bits, self.base.saturating_sub(base))
+        } else {
+            self.wide_window(base, holes)
         }
-        self.wide_window(base, present)
     }
 
     #[inline(never)]
-    fn wide_window(&self, base: i64, present: impl Fn(i64) -> bool) -> u64 {
-        (self.min.max(base)..=self.max.min(base.saturating_add(63)))
-            .filter(|&value| present(value))
-            .fold(0, |word, value| word | 1 << (value - base))
+    fn wide_window(&self, base: i64, holes: impl FnOnce(u64) -> u64) -> u64 {
+        let (low, high) = (self.min.saturating_sub(base).max(0), self.max.saturating_sub(base));
+        let inside = bits::from_position(low) & bits::up_to_position(high);
+        if inside == 0 { 0 } else { inside & !(holes((base + low).abs_diff(self.base)) << low) }
     }
 }
 

@@ -91,6 +91,9 @@ impl<'a> Loader<'a> {
 
     fn prepare(&self, source: &Arc<Source>, origin: Origin) -> Result<Puzzle<'a>> {
         let mut program = Program::new(source, origin.clone())?;
+        if program.files[program.main()].statements.is_empty() {
+            return Err(Error::new(format!("{} has no statements", source.name)));
+        }
         let mut settings = Vec::new();
         for (name, setting) in &self.settings {
             settings.push((

@@ -116,9 +116,11 @@ impl Painter<'_> {
             }
             "regions" | "cages" => {
                 let (map, width) = (self.overlay(value)?, self.grid.width);
-                let labels: Vec<String> = map.items.iter().map(|label| self.label(label)).collect();
+                let labels: Vec<Option<String>> =
+                    map.items.iter().map(|label| self.view.resolve(label).map(|known| known.to_string())).collect();
                 self.borders(name == "cages", |one, other| {
-                    labels[one.0 * width + one.1] == labels[other.0 * width + other.1]
+                    let [one, other] = [one, other].map(|(row, column)| labels[row * width + column].as_ref());
+                    one.zip(other).is_none_or(|(one, other)| one == other)
                 });
             }
             "edges" | "links" => self.lines(value, name == "edges")?,

@@ -15,6 +15,8 @@ use crate::model::ValueOrder;
 
 /// Only this many open variables compete, so that a choice stays cheap in a huge model.
 const MOST_CANDIDATES: usize = 1024;
+/// The candidates looked at on one way down, which a larger model spreads more thinly.
+const MOST_LOOKS: usize = 20_000_000;
 /// A failure of a wider constraint says little about any of its variables.
 const WIDEST_BLAMED: usize = 32;
 const GROWTH: f64 = 1.01;
@@ -86,8 +88,8 @@ impl<'a> DepthFirst<'a> {
     fn most_constrained(&mut self, end: usize) -> Option<Var> {
         let domains = &self.engine.domains;
         let mut best = (f64::INFINITY, 0, None);
-        let mut place = self.first_open;
-        while place < end.min(self.first_open + MOST_CANDIDATES) {
+        let (mut place, candidates) = (self.first_open, (MOST_LOOKS / end.max(1)).clamp(1, MOST_CANDIDATES));
+        while place < end.min(self.first_open + candidates) {
             let variable = self.order[place];
             if domains.is_fixed(variable) {
                 self.order.swap(place, self.first_open);

@@ -16,7 +16,9 @@ fn banded(cells: &[String], inner: &str, outer: &str) -> String {
 
 #[test]
 fn every_form_reads_as_the_plain_one() {
-    let forms: [&dyn Fn(&str) -> String; 16] = [
+    let forms: [&dyn Fn(&str) -> String; 18] = [
+        &|puzzle| grid(puzzle, |row, cells| cells.join(",") + if row == 1 { "\n" } else { "" }) + "\n",
+        &|puzzle| format!("My puzzle,,,,,,,,\n,,,,,,,,\n{}", grid(puzzle, |_, cells| cells.join(",").replace('.', ""))),
         &|puzzle| format!("a1b2 {}  7.1 # hard\r\n", puzzle.replace('.', "0")),
         &|puzzle| format!("\"7\";\"{puzzle}\";\r"),
         &|puzzle| format!("{}\n", puzzle.chars().map(String::from).collect::<Vec<_>>().join(",").replace('.', "")),

@@ -48,10 +48,8 @@ impl Constraint for AllDifferent {
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
-        Some(match common_window(arguments, domains) {
-            Some((base, _)) => Box::new(matching::Matching::new(arguments.to_vec(), base)),
-            None => Box::new(values::Values { variables: arguments.to_vec(), except: None }),
-        })
+        domain_strength(arguments, domains)
+            .or_else(|| Some(Box::new(values::Values { variables: arguments.to_vec(), except: None })))
     }
 }
 
@@ -74,18 +72,26 @@ pub(crate) fn common_window(variables: &[Var], domains: &Domains) -> Option<(i64
     fits.then(|| (base, variables.iter().fold(0, |union, &variable| union | domains.bits(variable, base))))
 }
 
+/// Matching, where the values fit in a word, or nearly form a permutation of up to 256.
+fn domain_strength(variables: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
+    let base = variables.iter().map(|&variable| domains.min(variable)).min()?;
+    let span = variables.iter().map(|&variable| domains.max(variable).abs_diff(base)).max()?;
+    match span {
+        0..64 => Some(Box::new(matching::Matching::<1>::new(variables.to_vec(), base))),
+        _ if span > variables.len() as u64 * 5 / 4 => None,
+        64..128 => Some(Box::new(matching::Matching::<2>::new(variables.to_vec(), base))),
+        128..256 => Some(Box::new(matching::Matching::<4>::new(variables.to_vec(), base))),
+        _ => None,
+    }
+}
+
 /// A cheap propagator that enforces the constraint, and a strong one that runs while it pays.
 pub(crate) fn all_different_pieces(variables: &[Var], domains: &Domains) -> Vec<Piece> {
-    let variables = variables.to_vec();
-    let (cheap, strong): (Box<dyn Propagator>, Box<dyn Propagator>) = match common_window(&variables, domains) {
-        Some((base, union)) => (
-            Box::new(singles::Singles::new(variables.clone(), base, union)),
-            Box::new(matching::Matching::new(variables, base)),
-        ),
-        None => (
-            Box::new(values::Values { variables: variables.clone(), except: None }),
-            Box::new(bounds::Bounds::new(variables)),
-        ),
+    let cheap: Box<dyn Propagator> = match common_window(variables, domains) {
+        Some((base, union)) => Box::new(singles::Singles::new(variables.to_vec(), base, union)),
+        None => Box::new(values::Values { variables: variables.to_vec(), except: None }),
     };
+    let strong =
+        domain_strength(variables, domains).unwrap_or_else(|| Box::new(bounds::Bounds::new(variables.to_vec())));
     vec![Piece { propagator: cheap, optional: false }, Piece { propagator: strong, optional: true }]
 }

@@ -3,70 +3,21 @@
 //! A backward sweep finds the states from which the rest of the list can be accepted, and a forward
 //! sweep keeps the values that lead from a reachable state into one of those.
 
-use std::array::from_fn;
-use std::ops::{BitAnd, BitOr};
+use std::ops::BitOr;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Automaton;
+use crate::constraints::bit_set::BitSet;
 use crate::constraints::watch_all;
 use crate::engine::{Atom, Domains, Explanation, Outcome, Propagator, Var, Wake};
 
 /// A variable with more values than this is left to `check`.
 const MOST_VALUES: u64 = 1024;
 
-#[derive(Clone, Copy, PartialEq)]
-struct States<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> States<WORDS> {
-    const NONE: Self = States([0; WORDS]);
-
-    fn of(states: impl IntoIterator<Item = usize>) -> Self {
-        let mut words = [0; WORDS];
-        states.into_iter().for_each(|state| words[state / 64] |= 1 << (state % 64));
-        States(words)
-    }
-
-    #[inline]
-    fn meets(self, other: Self) -> bool {
-        (self & other).0.iter().fold(0, |any, word| any | word) != 0
-    }
-
-    /// These states or none, without a branch to mispredict.
-    #[inline]
-    fn when(self, condition: bool) -> Self {
-        self & States([u64::from(condition).wrapping_neg(); WORDS])
-    }
-
-    #[inline]
-    fn up(self) -> Self {
-        States(from_fn(|word| self.0[word] << 1 | word.checked_sub(1).map_or(0, |below| self.0[below] >> 63)))
-    }
-
-    #[inline]
-    fn down(self) -> Self {
-        States(from_fn(|word| self.0[word] >> 1 | self.0.get(word + 1).map_or(0, |above| above << 63)))
-    }
-}
-
-impl<const WORDS: usize> BitAnd for States<WORDS> {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        States(from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl<const WORDS: usize> BitOr for States<WORDS> {
-    type Output = Self;
-
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        States(from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
+/// A set of an automaton's states.
+type States<const WORDS: usize> = BitSet<WORDS>;
 
 /// That a variable has a value, and the states that the value leads into.
 type Choice<const WORDS: usize> = (Atom, States<WORDS>);

@@ -215,13 +215,18 @@ impl Classifier {
             packed.chars().count(),
             fields.iter().rev().skip_while(|field| field.is_empty()).any(|field| field.is_empty()),
         );
-        let is_mostly_row =
-            fits(width) && fields[..width].iter().filter(|field| self.field(field).is_some()).count() * 3 > width * 2;
+        let is_mostly_row = fits(width)
+            && fields
+                .iter()
+                .filter(|field| !field.is_empty())
+                .map(|field| if self.field(field).is_some() { 1 } else { -1 })
+                .sum::<i32>()
+                >= 0;
         let row = match () {
             () if !is_data && !is_mostly_row => {
                 return Line::Title;
             }
-            () if self.expected.flexible && length * 2 <= 4 && fields.len() < 2 && width > 2 => return Line::Title,
+
             () if self.expected.flexible
                 && fields.len() > 1
                 && (line.contains(DELIMITERS)
@@ -267,8 +272,10 @@ impl Classifier {
     /// Column labels over a grid: `,1,2,3…`, or letters.
     fn is_heading(&self, fields: &[&str]) -> bool {
         let width = self.expected.shape.1;
-        let counts_from =
-            |first: usize| fields[1..].iter().zip(first..).all(|(field, number)| field.parse() == Ok(number));
+        let fields = &fields[..fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)];
+        let counts_from = |first: usize| {
+            fields[1..].iter().zip(first..).all(|(field, number)| field.trim_end_matches(".0").parse() == Ok(number))
+        };
         let is_lettered =
             || fields[1..].iter().zip('a'..).all(|(field, letter)| field.eq_ignore_ascii_case(&letter.to_string()));
         fields.len() == width + 1

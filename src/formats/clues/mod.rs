@@ -177,15 +177,25 @@ impl<'a> Reader<'a> {
         if self.classifier.expected.flexible {
             return self.emit(block);
         }
-        if block.len() * 3 <= height * 2 {
+        // A spreadsheet writes an empty line as a row of empty fields.
+        let is_filled = |row: &Row| !row.1.as_ref().is_ok_and(|cells| cells.iter().all(Option::is_none));
+        let filled = block.iter().filter(|row| is_filled(row)).count();
+        if !block.len().is_multiple_of(height) && filled > 0 && filled.is_multiple_of(height) {
+            block.retain(is_filled);
+        }
+        if self.bands.len() + block.len() > height {
+            self.end_bands();
+        }
+        if block.len() < height {
             self.longest_band = self.longest_band.max(block.len());
             self.bands.append(&mut block);
-            if self.bands.len() + self.longest_band / 2 >= height {
+            // Regular bands that fall a row short must not take in the next grid's first band.
+            let slack = if self.longest_band * 2 <= height { self.longest_band / 2 } else { 0 };
+            if self.bands.len() + slack >= height {
                 self.end_bands();
             }
             return;
         }
-        self.end_bands();
         let size = if block.len().is_multiple_of(height) { height } else { block.len() };
         let mut rows = block.into_iter().peekable();
         while rows.peek().is_some() {
