@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--csp", type=Path, help="time this binary instead of building one")
-    parser.add_argument("--limit", type=float, default=10, help="seconds for each hard instance")
+    parser.add_argument("--limit", type=float, default=3, help="seconds for each hard instance")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")

@@ -41,7 +41,7 @@ def run(bench: Bench) -> None:
         verify_sudokus(puzzles, ours.output)
         within(f"2,000 hard sudokus, {spelling}", ours.seconds, "bundled", bundled.seconds, target)
 
-    for values, length, gap in [(16, 7, 0), (64, 4, 5)]:
+    for values, length, gap in [(16, 7, 0), (63, 4, 5), (64, 4, 5)]:
         each = []
         for size in (values, values + 1):
             model = bench.file("spaced.csp", PATHS.format(length=length, values=size, gap=gap))

@@ -50,6 +50,14 @@ def timed(*command: Word, stdin: Path | None = None, limit: float = 600, budget:
     return min(runs, key=lambda run: run.seconds)
 
 
+def in_turns(commands: list[list[Word]], stdin: Path | None = None, budget: float = 5) -> list[Run]:
+    """Each command's fastest of up to 15 runs, taken in turns so that noise falls on all alike."""
+    rounds = [[run_once(command, stdin) for command in commands]]
+    while len(rounds) < 15 and sum(run.seconds for runs in rounds for run in runs) < budget:
+        rounds.append([run_once(command, stdin) for command in commands])
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds)]
+
+
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
@@ -134,4 +142,7 @@ class Bench:
         library = ["-I", str(ROOT / "benches" / "families" / solver)]
         command = ["minizinc", "-c", "--solver", "gecode", "-G", "std", *library, "--no-output-ozn", "-o", str(output)]
         subprocess.run([*command, str(model), str(self.file("data.dzn", data))], check=True, stderr=subprocess.DEVNULL)
+        if solver == "pumpkin":
+            # It searches freely, but cannot read this annotation.
+            output.write_text(output.read_text().replace("dom_w_deg", "first_fail"))
         return output

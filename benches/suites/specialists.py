@@ -1,6 +1,6 @@
 """Queens, sudoku and classic counts, beside hand-written solvers and Gecode."""
 
-from .harness import PEERS, Bench, faster, require, row, table, timed, verify_sudokus, within
+from .harness import PEERS, Bench, Word, faster, in_turns, require, row, table, timed, verify_sudokus, within
 
 GECODE_LIBRARIES = [f"-lgecode{part}" for part in ("minimodel", "search", "int", "kernel", "support")]
 ONE_THREAD = ("--threads", "1")
@@ -12,8 +12,9 @@ def queens(bench: Bench) -> None:
     require(ours.output == gecode.output == "365596\n", "14 queens")
     faster("Count 14 queens", ours.seconds, "Gecode, C++", gecode.seconds, 20)
 
-    bitboard = timed(bench.compiled("queens_bitboard.c", "cc", "-march=native"), 15)
-    ours, both = (timed(bench.csp, "count", "eight_queens", "--set", "n=15", "--threads", count) for count in (1, 2))
+    count: list[Word] = [bench.csp, "count", "eight_queens", "--set", "n=15", "--threads"]
+    peer = bench.compiled("queens_bitboard.c", "cc", "-march=native")
+    bitboard, ours, both = in_turns([[peer, 15], [*count, 1], [*count, 2]], budget=7)
     require(ours.output == both.output == bitboard.output == "2279184\n", "15 queens")
     within("Count 15 queens", ours.seconds, "bitboard in C", bitboard.seconds, 1)
     faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
@@ -31,13 +32,12 @@ def sudoku(bench: Bench) -> None:
         ("top1465.txt", None, 2),
     ]:
         puzzles, path = bench.sudokus(name, count)
-        crate = timed(bench.sudoku_crate(), stdin=path, budget=2.5)
-        ours = timed(bench.csp, "batch", "sudoku", path, *ONE_THREAD, budget=2.5)
+        batch: list[Word] = [bench.csp, "batch", "sudoku", path, "--threads"]
+        crate, ours, both = in_turns([[bench.sudoku_crate()], [*batch, 1], [*batch, 2]], path, 10 if count else 5)
         require(int(crate.output) == len(puzzles), name)
         verify_sudokus(puzzles, ours.output)
         within(f"Batch, {len(puzzles):,} of `{name}`", ours.seconds, "`sudoku` crate", crate.seconds, target)
         if count:
-            both = timed(bench.csp, "batch", "sudoku", path, "--threads", 2)
             require(both.output == ours.output, "two threads")
             faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
     memory = bench.megabytes(bench.csp, "batch", "sudoku", bench.data / "sudoku" / "17clue.txt", *ONE_THREAD)

@@ -47,13 +47,20 @@ impl Activity {
         }
     }
 
-    /// The most active variable that `is_open` accepts. Those passed over leave the queue.
-    pub fn best(&mut self, is_open: impl Fn(u32) -> bool) -> Option<u32> {
-        while !is_open(*self.heap.first()?) {
+    /// Of the `contenders` at the top of the heap, the one with the most activity for each of its
+    /// branches. A variable with none is closed, and leaves the queue on reaching the top.
+    pub fn best(&mut self, contenders: usize, branches: impl Fn(u32) -> Option<u64>) -> Option<u32> {
+        while branches(*self.heap.first()?).is_none() {
             self.places[self.heap.swap_remove(0) as usize] = ABSENT;
             self.sift_down(*self.heap.first()?);
         }
-        Some(self.heap[0])
+        let contenders = if branches(self.heap[0]) == Some(2) { 1 } else { contenders };
+        let rated = self
+            .heap
+            .iter()
+            .take(contenders)
+            .filter_map(|&variable| Some((self.score(variable) / branches(variable)? as f64, variable)));
+        rated.min_by(|one, other| other.0.total_cmp(&one.0)).map(|(_, variable)| variable)
     }
 
     fn put(&mut self, place: usize, variable: u32) {

@@ -164,8 +164,8 @@ impl<'a> Auto<'a> {
         }
         let round = ((self.work() - self.work_at_start) / 4).max(HEAD_START) as f64;
         let depth_share = match self.outlook() {
-            ..30.0 => 0.8,
-            ..300.0 => 0.4,
+            ..15.0 => 0.8,
+            ..150.0 => 0.4,
             _ => 0.06,
         };
         self.learning = !self.learning;

@@ -14,8 +14,10 @@ use crate::compile::Plan;
 use crate::engine::{Analysis, Atom, Cause, Engine, Limits, Stopped, Test, Var, Wake};
 use crate::model::ValueOrder;
 
-const DECAY: f64 = 0.92;
-const RESTART_UNIT: u64 = 40;
+const DECAY: f64 = 0.93;
+const RESTART_UNIT: u64 = 50;
+/// This many of the most active variables are compared by their activity per value.
+const CONTENDERS: usize = 31;
 const FIRST_REDUCTION: u64 = 2000;
 const REDUCTION_STEP: u64 = 300;
 const LONGEST_BETWEEN_REDUCTIONS: u64 = 30_000;
@@ -31,8 +33,6 @@ pub(crate) struct Learner<'a> {
     analysis: Analysis,
     activity: Activity,
     decidable: Vec<bool>,
-    /// The conflict that last bumped each variable.
-    bumped: Vec<u64>,
     /// The value that each variable last had, or has in the best solution.
     phases: Vec<Option<i64>>,
     has_incumbent: bool,
@@ -72,7 +72,6 @@ impl<'a> Learner<'a> {
             analysis: Analysis::default(),
             activity: Activity::new(scores),
             decidable,
-            bumped: vec![0; count],
             phases: vec![None; count],
             has_incumbent: false,
             assumptions: Vec::new(),
@@ -152,12 +151,7 @@ impl<'a> Learner<'a> {
             return false;
         }
         for &place in &self.analysis.lesson.involved {
-            let variable = self.engine.domains.event(place).atom.index;
-            if std::mem::replace(&mut self.bumped[variable as usize], self.statistics.failures)
-                != self.statistics.failures
-            {
-                self.activity.bump(variable);
-            }
+            self.activity.bump(self.engine.domains.event(place).atom.index);
         }
         self.activity.decay(DECAY);
         self.own_work += 8 * self.analysis.lesson.involved.len() as u64 + 50;
@@ -202,8 +196,11 @@ impl<'a> Learner<'a> {
         let (variable, order) = match advice.flatten() {
             Some(advice) => advice,
             None => {
-                let is_open = |index: u32| self.decidable[index as usize] && !domains.is_fixed(Var::plain(index));
-                let variable = Var::plain(self.activity.best(is_open)?);
+                let branches = |index: u32| match Var::plain(index) {
+                    variable if !self.decidable[index as usize] || domains.is_fixed(variable) => None,
+                    variable => Some(if domains.extent(variable).is_narrow() { domains.size(variable) } else { 2 }),
+                };
+                let variable = Var::plain(self.activity.best(CONTENDERS, branches)?);
                 if let Some(atom) =
                     self.phases[variable.slot()].and_then(|phase| towards(variable, phase, &self.engine))
                 {
