@@ -1,6 +1,6 @@
 """Other spellings of the same puzzles, and sizes just past a word boundary."""
 
-from .harness import Bench, require, table, timed, verify_sudokus, within
+from .harness import Bench, Word, in_turns, require, table, timed, verify_sudokus, within
 
 QUEENS = {
     "pairwise": """var q[1..14] in 1..14
@@ -28,16 +28,17 @@ PATHS = "var x[1..{length}] in 1..{values}\nfor i in 1..{length}, j in 1..i - 1 
 
 def run(bench: Bench) -> None:
     table("No cliffs", "Work", "csp", "Beside", "Ratio", "Target")
-    bundled = timed(bench.csp, "count", "eight_queens", "--set", "n=14", "--threads", 1)
+    count: list[Word] = [bench.csp, "count", "--threads", 1]
     for spelling, source in QUEENS.items():
-        ours = timed(bench.csp, "count", bench.file("queens.csp", source), "--threads", 1)
+        commands = [[*count, "eight_queens", "--set", "n=14"], [*count, bench.file("queens.csp", source)]]
+        bundled, ours = in_turns(commands, budget=2)
         require(ours.output == "365596\n", spelling)
         within(f"14 queens, {spelling}", ours.seconds, "bundled", bundled.seconds, 1.5)
 
     puzzles, path = bench.sudokus("hardest_1905_11plus.txt", 2000)
-    bundled = timed(bench.csp, "batch", "sudoku", path, "--threads", 1)
     for spelling, (source, target) in SUDOKUS.items():
-        ours = timed(bench.csp, "batch", bench.file("sudoku.csp", source), path, "--threads", 1, budget=1)
+        models: list[Word] = ["sudoku", bench.file("sudoku.csp", source)]
+        bundled, ours = in_turns([[bench.csp, "batch", model, path, "--threads", 1] for model in models], budget=2)
         verify_sudokus(puzzles, ours.output)
         within(f"2,000 hard sudokus, {spelling}", ours.seconds, "bundled", bundled.seconds, target)
 

@@ -76,8 +76,10 @@ def thousand_queens(bench: Bench) -> None:
     gecode = timed("minizinc", "--solver", "gecode", "-D", "n=1000", PEERS / "minizinc" / "queens.mzn")
     require("----------" in gecode.output, "Gecode's 1,000 queens")
     faster("Time", ours.seconds, "Gecode through MiniZinc", gecode.seconds, 10)
-    memory = bench.megabytes(*command)
-    row("Memory", f"{memory:.0f} MB", "", "", f"300 MB: {'met' if memory < 300 else '**missed**'}")
+    memory = bench.megabytes(*command[:-2])
+    row(
+        "Memory, with the board drawn", f"{memory:.0f} MB", "", "", f"300 MB: {'met' if memory < 300 else '**missed**'}"
+    )
 
 
 def run(bench: Bench) -> None:

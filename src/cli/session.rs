@@ -23,6 +23,9 @@ use crate::search::{Settings, Solver, Statistics};
 /// How long past its time limit a run may be stuck where it cannot look at the clock.
 const OVERRUN: Duration = Duration::from_millis(120);
 
+/// Larger pictures are not drawn just to look for faults in them.
+const LARGEST_PREVIEW: usize = 10_000;
+
 pub(super) struct Session<'a> {
     pub options: &'a Options,
     registry: &'a Registry,
@@ -136,7 +139,7 @@ impl<'a> Session<'a> {
             }
         };
         // A fault in a `show` line should not wait for the end of the search.
-        if model.shows.iter().any(|show| !show.options.is_empty()) {
+        if !model.shows.is_empty() && model.shows.iter().all(|show| show.value.weight() <= LARGEST_PREVIEW) {
             render::figures(&View::unsolved(&model))?;
         }
         Ok(model)

@@ -59,7 +59,9 @@ pub(crate) struct Picture {
     pub(super) width: usize,
     pub(super) cells: Vec<Cell>,
     /// On a lattice of twice the size, on which cells lie at odd rows and columns.
+    /// Empty while every side is plain.
     sides: Vec<Side>,
+    plain_side: Side,
     /// For each margin, the labels beside each row or column.
     pub(super) margins: [Vec<Vec<String>>; 4],
     pub(super) paths: Vec<(Path, Vec<Place>)>,
@@ -76,7 +78,8 @@ impl Picture {
             height,
             width,
             cells: vec![Cell::default(); height * width],
-            sides: vec![Side::default(); (2 * height + 1) * (2 * width + 1) / 2],
+            sides: Vec::new(),
+            plain_side: Side::default(),
             margins: Default::default(),
             paths: Vec::new(),
             has_cages: false,
@@ -91,17 +94,22 @@ impl Picture {
 
     /// The side at a lattice point with one odd and one even coordinate.
     pub(super) fn side(&self, (y, x): Place) -> &Side {
-        &self.sides[(y * (2 * self.width + 1) + x) / 2]
+        self.sides.get((y * (2 * self.width + 1) + x) / 2).unwrap_or(&self.plain_side)
     }
 
     pub(super) fn side_mut(&mut self, (y, x): Place) -> &mut Side {
+        self.sides.resize(self.side_count(), Side::default());
         &mut self.sides[(y * (2 * self.width + 1) + x) / 2]
+    }
+
+    fn side_count(&self) -> usize {
+        (2 * self.height + 1) * (2 * self.width + 1) / 2
     }
 
     /// The lattice points of all sides.
     pub(super) fn side_points(&self) -> impl Iterator<Item = Place> + use<> {
         let across = 2 * self.width + 1;
-        (0..self.sides.len()).map(move |side| ((2 * side + 1) / across, (2 * side + 1) % across))
+        (0..self.side_count()).map(move |side| ((2 * side + 1) / across, (2 * side + 1) % across))
     }
 
     /// The cells on either hand of a side; `None` is the outside.

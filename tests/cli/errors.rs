@@ -21,7 +21,7 @@ fn escape_codes_in_a_file_never_reach_the_terminal() {
 }
 
 #[test]
-fn inputs_from_fuzzing_are_handled() {
+fn the_fuzzers_inputs_are_handled() {
     for file in files_in("tests/fuzzed") {
         let command = match file.extension().unwrap().to_str().unwrap() {
             "csp" => "solve",
