@@ -62,7 +62,7 @@ impl Painter<'_> {
 
     fn contents(&mut self) {
         for (place, entry) in self.grid.array.items.iter().enumerate() {
-            let text = self.label(entry);
+            let text = Some(self.label(entry)).filter(|text| !text.is_empty()).map(Arc::from).unwrap_or_default();
             let cell = &mut self.picture.cells[place];
             (cell.is_clue, cell.marked, cell.text) = (self.view.is_given(entry), self.view.is_marked(entry), text);
         }
@@ -160,11 +160,11 @@ impl Painter<'_> {
                     && label.is_empty()
                     && cell.text.is_empty() =>
             {
-                cell.text = "×".to_owned();
+                cell.text = "×".into();
             }
             _ if label.is_empty() => {}
-            "corners" => cell.corner = label,
-            "labels" => (cell.text, cell.is_clue) = (label, entry.is_constant()),
+            "corners" => cell.corner = label.into(),
+            "labels" => (cell.text, cell.is_clue) = (label.into(), entry.is_constant()),
             "shade" => cell.fill = Fill::Shaded,
             "walls" => cell.fill = Fill::Wall,
             _ => cell.circle = Some(if label == "b" { Circle::Solid } else { Circle::Hollow }),
@@ -174,15 +174,16 @@ impl Painter<'_> {
     /// The first symbol stands for the least value that an entry could have.
     fn symbols(&mut self, symbols: &[Value]) -> Result<()> {
         let entries = &self.grid.array.items;
+        let labels: Vec<Arc<str>> = symbols.iter().map(|symbol| self.label(symbol).into()).collect();
         let least = |entry: &Value| Some(if entry.is_condition() { 0 } else { entry.scalar().ok()?.bounds().0 });
         let base = entries.iter().filter_map(least).min().unwrap_or(0);
         for (place, entry) in entries.iter().enumerate() {
             let symbol = self
                 .view
                 .resolve(entry)
-                .and_then(|known| symbols.get(usize::try_from(known.code()?.checked_sub(base)?).ok()?));
+                .and_then(|known| labels.get(usize::try_from(known.code()?.checked_sub(base)?).ok()?));
             if let Some(symbol) = symbol {
-                self.picture.cells[place].text = self.label(symbol);
+                self.picture.cells[place].text = Arc::clone(symbol);
             }
         }
         if symbols.iter().any(Value::is_collection) {

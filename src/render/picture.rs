@@ -1,5 +1,7 @@
 //! A picture of a grid, in terms that know no genre and no medium.
 
+use std::sync::Arc;
+
 /// A row and a column, from 0.
 pub(super) type Place = (usize, usize);
 
@@ -19,10 +21,11 @@ pub(super) enum Circle {
 
 #[derive(Clone, Default)]
 pub(super) struct Cell {
-    pub text: String,
+    /// Shared, since a large board repeats a few symbols.
+    pub text: Arc<str>,
     /// The text is part of the puzzle, not of its solution.
     pub is_clue: bool,
-    pub corner: String,
+    pub corner: Arc<str>,
     pub fill: Fill,
     pub circle: Option<Circle>,
     pub marked: bool,

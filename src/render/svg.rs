@@ -87,9 +87,12 @@ impl Sheet {
 
     /// Draws a picture below `top`, and returns its size.
     fn picture(&mut self, picture: &Picture, top: f64) -> Point {
-        let entries = picture.cells.iter().filter(|cell| cell.fill != Fill::Wall).map(|cell| &cell.text);
-        let longest =
-            entries.chain(picture.margins[..2].iter().flatten().flatten()).map(|text| text.width()).max().unwrap_or(0);
+        let entries = picture.cells.iter().filter(|cell| cell.fill != Fill::Wall).map(|cell| &*cell.text);
+        let longest = entries
+            .chain(picture.margins[..2].iter().flatten().flatten().map(String::as_str))
+            .map(|text| text.width())
+            .max()
+            .unwrap_or(0);
         self.cell_width = if longest > 3 { longest as f64 * CHARACTER + 16.0 } else { CELL };
         let beside = |margin: usize| {
             picture.margins[margin]

@@ -159,7 +159,7 @@ impl<'a> Canvas<'a> {
             return self.border((y, x)).to_string();
         }
         let corner = &self.picture.cell((y / 2, x / 2)).corner;
-        self.paint(corner.clone(), CLUE) + &" ".repeat(self.span(x).saturating_sub(corner.width()))
+        self.paint(corner.to_string(), CLUE) + &" ".repeat(self.span(x).saturating_sub(corner.width()))
     }
 
     /// The lattice points above, below, left and right of one, where they are sides.
