@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::exit;
+use super::invocation::{self, Invocation};
 use super::options::{self, Format, Options};
 use super::output::Progress;
-use super::session::{self, Session};
 use crate::diagnostic::{Error, Result};
 use crate::formats::clues::{Entry, Reader};
 use crate::formats::{json, line};
@@ -52,25 +52,25 @@ impl Read for Metered<'_> {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.allow_formats("batch", &[Format::Text, Format::Json, Format::Line])?;
-    let puzzle = session.puzzle(&arguments.model, &session.interruption)?;
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("batch", &[Format::Text, Format::Json, Format::Line])?;
+    let puzzle = invocation.puzzle(&arguments.model, &invocation.interruption)?;
     let target = ClueTarget::new(&puzzle)?;
-    let batch = Batch::new(&target, session.settings(&session.interruption))?;
-    let ((name, file), bytes_read) = (session::open(&arguments.file)?, AtomicU64::new(0));
+    let batch = Batch::new(&target, invocation.settings(&invocation.interruption))?;
+    let ((name, file), bytes_read) = (invocation::open(&arguments.file)?, AtomicU64::new(0));
     let size = arguments.file.metadata().map(|found| found.len()).ok().filter(|&size| size > 0);
     let mut reader = Reader::new(&name, Metered(file, &bytes_read), target.expected.clone());
-    let (reading, progress, part) = (session.elapsed(), Progress::new(), arguments.part.unwrap_or(Part::WHOLE));
+    let (reading, progress, part) = (invocation.elapsed(), Progress::new(), arguments.part.unwrap_or(Part::WHOLE));
     let (mut totals, mut entries_read, mut unreadable) = (Results::default(), 0, None);
     in_order(
-        session.threads(true),
+        invocation.threads(true),
         || (batch.judge(), 1, Statistics::default()),
         |&(_, chunk_size, _)| {
             let mut chunk = Vec::new();
             while chunk.len() < chunk_size
                 && (chunk.is_empty() || !reader.may_wait())
                 && unreadable.is_none()
-                && !session.interruption.reached()
+                && !invocation.interruption.reached()
             {
                 match reader.next() {
                     Some(Ok(entry)) => chunk.extend(part.includes(entries_read).then_some(entry)),
@@ -84,11 +84,11 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
         |(judge, chunk_size, reported), chunk: Vec<Entry>| {
             let (start, mut results) = (Instant::now(), Results::default());
             for entry in &chunk {
-                let limits = session.options.time_limit.map(|_| session.fresh_limits());
+                let limits = invocation.options.time_limit.map(|_| invocation.fresh_limits());
                 results.add(
                     entry.line,
-                    judge.judge(entry, limits.as_ref().unwrap_or(&session.interruption)),
-                    session.options.format,
+                    judge.judge(entry, limits.as_ref().unwrap_or(&invocation.interruption)),
+                    invocation.options.format,
                 );
             }
             *chunk_size = if start.elapsed() < CHUNK_TIME {
@@ -107,7 +107,7 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
         },
     )?;
     drop(progress);
-    session.report_statistics(totals.statistics, reading);
+    invocation.report_statistics(totals.statistics, reading);
     match unreadable {
         Some(error) => Err(error),
         None if entries_read == 0 && bytes_read.load(Ordering::Relaxed) > 0 => {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
+use super::invocation::Invocation;
 use super::options::{Format, Input, Options};
-use super::session::Session;
 use super::{exit, output};
 use crate::diagnostic::{Result, Span, text};
 use crate::formats::json;
@@ -30,12 +30,12 @@ struct Report<'a> {
     figures: Vec<Figure>,
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.allow_formats("check", &[Format::Text, Format::Json, Format::Svg])?;
-    session.or_unknown(json!({"status": "unknown", "solutions": []}), || {
-        let model = session.model(&arguments.input)?;
-        let (reading, mut statistics) = (session.elapsed(), Statistics::default());
-        let (solutions, outcome) = two_solutions(&model, &session.settings(&session.limits), &mut statistics);
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("check", &[Format::Text, Format::Json, Format::Svg])?;
+    invocation.or_unknown(json!({"status": "unknown", "solutions": []}), || {
+        let model = invocation.model(&arguments.input)?;
+        let (reading, mut statistics) = (invocation.elapsed(), Statistics::default());
+        let (solutions, outcome) = two_solutions(&model, &invocation.settings(&invocation.limits), &mut statistics);
         let verdict = Verdict::of(solutions.len(), outcome.is_ok());
         let found: Json = solutions.iter().map(|values| json::solution(&model, values)).collect();
         let mut report = Report {
@@ -47,9 +47,9 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
             report.object["redundant"] = json!([]);
         }
         let details = match verdict {
-            Verdict::Unique => report.unique(&solutions[0], arguments.redundant, session),
+            Verdict::Unique => report.unique(&solutions[0], arguments.redundant, invocation),
             Verdict::Multiple => report.multiple(&solutions),
-            Verdict::None => report.none(session),
+            Verdict::None => report.none(invocation),
             Verdict::Unknown => {
                 report.say(format!(
                     "Unknown: the search was stopped after {}.",
@@ -59,13 +59,13 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
             }
         };
         let stopped = details.map_or_else(|error| error.stopped().map(Some).ok_or(error), |()| Ok(None))?;
-        if session.options.format == Format::Json {
+        if invocation.options.format == Format::Json {
             output::print_json(&report.object)?
         } else {
-            output::print(&session.draw(&report.figures))?
+            output::print(&invocation.draw(&report.figures))?
         }
         stopped.iter().for_each(|stopped| output::remark(&stopped.to_string()));
-        session.report_statistics(statistics, reading);
+        invocation.report_statistics(statistics, reading);
         Ok(match verdict {
             _ if stopped.is_some() => exit::STOPPED,
             Verdict::Unique => exit::YES,
@@ -113,10 +113,10 @@ impl Report<'_> {
         }
     }
 
-    fn unique(&mut self, solution: &[i64], redundant: bool, session: &Session<'_>) -> Result<()> {
+    fn unique(&mut self, solution: &[i64], redundant: bool, invocation: &Invocation<'_>) -> Result<()> {
         self.say("Unique: the puzzle has exactly one solution.");
         if redundant {
-            let clues = redundant_clues(self.model, solution, &session.limits)?;
+            let clues = redundant_clues(self.model, solution, &invocation.limits)?;
             self.say(if clues.is_empty() {
                 "Every clue is needed.".to_owned()
             } else {
@@ -147,10 +147,10 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn none(&mut self, session: &Session<'_>) -> Result<()> {
+    fn none(&mut self, invocation: &Invocation<'_>) -> Result<()> {
         let model = self.model;
         self.say("No solution.");
-        let Conflict { clues, rules, suspects } = find_conflict(model, &session.limits)?;
+        let Conflict { clues, rules, suspects } = find_conflict(model, &invocation.limits)?;
         if !clues.is_empty() {
             self.say("These clues cannot all hold, and the conflict needs every one:");
         }

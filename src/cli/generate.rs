@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exit;
+use super::invocation::Invocation;
 use super::options::{Format, Options};
 use super::output::{self, Progress};
-use super::session::Session;
 use crate::diagnostic::{Error, Result};
 use crate::formats::{json, line, literal::literal};
 use crate::lang::Puzzle;
@@ -38,14 +38,14 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
     range.filter(|range| !range.is_empty()).ok_or("write a range such as 3..4.5".to_owned())
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.or_unknown(json!({"status": "unknown"}), || {
-        let puzzle = session.puzzle(&arguments.model, &session.limits)?;
-        let generator = Generator::new(&puzzle, arguments.symmetry, arguments.difficulty.clone(), &session.limits)?;
-        let (seed, progress, format) = (session.seed(), Progress::new(), session.options.format);
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.or_unknown(json!({"status": "unknown"}), || {
+        let puzzle = invocation.puzzle(&arguments.model, &invocation.limits)?;
+        let generator = Generator::new(&puzzle, arguments.symmetry, arguments.difficulty.clone(), &invocation.limits)?;
+        let (seed, progress, format) = (invocation.seed(), Progress::new(), invocation.options.format);
         let (mut numbers, mut done, mut sheet) = (0..arguments.n, 0, Vec::new());
         let outcome = in_order(
-            session.threads(true).min(arguments.n.try_into().unwrap_or(usize::MAX)),
+            invocation.threads(true).min(arguments.n.try_into().unwrap_or(usize::MAX)),
             || (),
             |()| numbers.next(),
             |(), number| generator.generate(seed, number),
@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
         );
         drop(progress);
         if !sheet.is_empty() {
-            output::print(&session.draw(&sheet))?;
+            output::print(&invocation.draw(&sheet))?;
         }
         outcome.map(|()| exit::YES)
     })

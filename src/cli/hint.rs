@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use super::invocation::Invocation;
 use super::options::{Format, Input, Options};
-use super::session::Session;
 use super::{exit, output};
 use crate::diagnostic::{Result, text};
 use crate::formats::json;
@@ -26,25 +26,26 @@ pub(super) struct Arguments {
     pub options: Options,
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.allow_formats("hint", &[Format::Text, Format::Json, Format::Svg])?;
-    session.or_unknown(json!({"status": "unknown", "steps": 0}), || teach(arguments, session))
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("hint", &[Format::Text, Format::Json, Format::Svg])?;
+    invocation.or_unknown(json!({"status": "unknown", "steps": 0}), || teach(arguments, invocation))
 }
 
-fn teach(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    let (model, format) = (session.model(&arguments.input)?, session.options.format);
-    let (solutions, outcome) = two_solutions(&model, &session.settings(&session.limits), &mut Statistics::default());
+fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    let (model, format) = (invocation.model(&arguments.input)?, invocation.options.format);
+    let (solutions, outcome) =
+        two_solutions(&model, &invocation.settings(&invocation.limits), &mut Statistics::default());
     outcome?;
     if solutions.is_empty() {
         let verdict = [Figure::Line("No solution, so there is nothing to deduce. `csp check` shows why.".to_owned())];
         if format == Format::Json {
             output::print_json(&json!({"status": "none", "steps": 0}))?
         } else {
-            output::print(&session.draw(&verdict))?
+            output::print(&invocation.draw(&verdict))?
         }
         return Ok(exit::NO);
     }
-    let (tutor, unique) = (Tutor::new(&model, &session.limits)?, solutions.len() == 1);
+    let (tutor, unique) = (Tutor::new(&model, &invocation.limits)?, solutions.len() == 1);
     let (mut lesson, mut path, mut view, mut sheet) =
         (tutor.lesson(solutions)?, Vec::new(), View::unsolved(&model), Vec::new());
     let stopped = loop {
@@ -87,7 +88,7 @@ fn teach(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
     };
     if format != Format::Json {
         sheet.extend(figures(&view)?.into_iter().chain(whole.then_some(Figure::Line(summary))));
-        output::print(&session.draw(&sheet))?;
+        output::print(&invocation.draw(&sheet))?;
     } else if whole {
         output::print_json(&json!({"status": status, "steps": path.len(), "difficulty": rating}))?;
     }

@@ -16,10 +16,10 @@ mod count;
 mod fzn;
 mod generate;
 mod hint;
+mod invocation;
 mod list;
 mod options;
 mod output;
-mod session;
 mod solve;
 mod test;
 
@@ -32,7 +32,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Result;
 use crate::model::Registry;
-use session::Session;
+use invocation::Invocation;
 
 /// The exit codes.
 mod exit {
@@ -130,15 +130,15 @@ pub fn run(registry: &Registry) -> ExitCode {
 }
 
 fn dispatch(command: Command, registry: &Registry, interrupted: &Arc<AtomicBool>) -> Result<u8> {
-    let session = |options| Session::new(options, registry, interrupted);
+    let invocation = |options| Invocation::new(options, registry, interrupted);
     match &command {
-        Command::Solve(arguments) => solve::run(arguments, &session(&arguments.options)),
-        Command::Count(arguments) => count::run(arguments, &session(&arguments.options)),
-        Command::Batch(arguments) => batch::run(arguments, &session(&arguments.options)),
-        Command::Test(arguments) => test::run(arguments, &session(&arguments.options)),
-        Command::Check(arguments) => check::run(arguments, &session(&arguments.options)),
-        Command::Hint(arguments) => hint::run(arguments, &session(&arguments.options)),
-        Command::Generate(arguments) => generate::run(arguments, &session(&arguments.options)),
+        Command::Solve(arguments) => solve::run(arguments, &invocation(&arguments.options)),
+        Command::Count(arguments) => count::run(arguments, &invocation(&arguments.options)),
+        Command::Batch(arguments) => batch::run(arguments, &invocation(&arguments.options)),
+        Command::Test(arguments) => test::run(arguments, &invocation(&arguments.options)),
+        Command::Check(arguments) => check::run(arguments, &invocation(&arguments.options)),
+        Command::Hint(arguments) => hint::run(arguments, &invocation(&arguments.options)),
+        Command::Generate(arguments) => generate::run(arguments, &invocation(&arguments.options)),
         Command::Fzn(arguments) => fzn::run(arguments, interrupted),
         Command::List => list::list(registry),
         Command::New { genre } => list::new(genre),

@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use serde_json::json;
 
+use super::invocation::Invocation;
 use super::options::{Format, Input, Options};
-use super::session::Session;
 use super::{exit, output};
 use crate::diagnostic::{Result, text};
 use crate::formats::{json, line};
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
 }
 
 struct Printer<'a> {
-    session: &'a Session<'a>,
+    invocation: &'a Invocation<'a>,
     model: &'a Model,
     numbered: bool,
     count: u64,
@@ -42,21 +42,22 @@ struct Printer<'a> {
     sheet: Vec<Figure>,
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.or_unknown(json!({"status": "unknown", "solutions": 0, "complete": false}), || solve(arguments, session))
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation
+        .or_unknown(json!({"status": "unknown", "solutions": 0, "complete": false}), || solve(arguments, invocation))
 }
 
-fn solve(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    let model = session.model(&arguments.input)?;
+fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    let model = invocation.model(&arguments.input)?;
     if arguments.unsolved {
-        session.allow_formats("solve --unsolved", &[Format::Text, Format::Svg])?;
-        return output::print(&session.draw(&figures(&View::unsolved(&model))?)).map(|()| exit::YES);
+        invocation.allow_formats("solve --unsolved", &[Format::Text, Format::Svg])?;
+        return output::print(&invocation.draw(&figures(&View::unsolved(&model))?)).map(|()| exit::YES);
     }
-    let reading = session.elapsed();
-    let solver = session.solver(&model, &session.limits, false);
-    let solver = if arguments.random { solver.random(session.seed()) } else { solver };
+    let reading = invocation.elapsed();
+    let solver = invocation.solver(&model, &invocation.limits, false);
+    let solver = if arguments.random { solver.random(invocation.seed()) } else { solver };
     let mut printer = Printer {
-        session,
+        invocation,
         model: &model,
         numbered: arguments.all || arguments.n.is_some(),
         count: 0,
@@ -75,7 +76,7 @@ fn solve(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
             // From here on there is an answer to give, whatever stops the search.
             output::HAS_ANSWERED.store(true, std::sync::atomic::Ordering::Relaxed);
             if let Some(objective) = solution.objective().filter(|_| std::io::stderr().is_terminal()) {
-                output::remark(&format!("found {objective} after {:.2} s", session.elapsed().as_secs_f64()));
+                output::remark(&format!("found {objective} after {:.2} s", invocation.elapsed().as_secs_f64()));
             }
             best = Some(solution);
         });
@@ -95,7 +96,7 @@ fn solve(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
         });
         output::remark(&format!("{}`csp check` shows which clues and rules conflict", cause.unwrap_or_default()));
     }
-    session.report_statistics(statistics, reading);
+    invocation.report_statistics(statistics, reading);
     Ok(code)
 }
 
@@ -103,7 +104,7 @@ impl Printer<'_> {
     fn print(&mut self, solution: &Solution) -> Result<()> {
         self.count += 1;
         let (model, values) = (self.model, &solution.values[..]);
-        match self.session.options.format {
+        match self.invocation.options.format {
             Format::Json => {
                 let mut object = json!({"solution": json::solution(model, values)});
                 solution.objective().into_iter().for_each(|objective| object["objective"] = objective.into());
@@ -123,7 +124,7 @@ impl Printer<'_> {
                     return Ok(());
                 }
                 output::print(
-                    &(self.session.draw(&std::mem::take(&mut self.sheet)) + if self.numbered { "\n" } else { "" }),
+                    &(self.invocation.draw(&std::mem::take(&mut self.sheet)) + if self.numbered { "\n" } else { "" }),
                 )
             }
         }
@@ -153,14 +154,14 @@ impl Printer<'_> {
                 if stopped { exit::STOPPED } else { exit::YES },
             ),
         };
-        match self.session.options.format {
+        match self.invocation.options.format {
             Format::Json => {
                 output::print_json(&json!({"status": status, "solutions": self.count, "complete": complete}))?
             }
-            Format::Svg if self.count > 0 => output::print(&self.session.draw(&self.sheet))?,
+            Format::Svg if self.count > 0 => output::print(&self.invocation.draw(&self.sheet))?,
             _ => {}
         }
-        match self.session.options.format {
+        match self.invocation.options.format {
             _ if summary.is_empty() => {}
             Format::Text => output::print(&(summary + "\n"))?,
             Format::Line | Format::Svg => output::remark(&summary),

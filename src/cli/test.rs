@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::invocation::Invocation;
 use super::options::{Format, Options};
-use super::session::Session;
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
 use crate::engine::Limits;
@@ -30,13 +30,13 @@ enum Status {
     Invalid,
 }
 
-pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
-    session.allow_formats("test", &[Format::Text, Format::Json])?;
+pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("test", &[Format::Text, Format::Json])?;
     let mut files = Vec::new();
     arguments.paths.iter().try_for_each(|path| collect(path, &mut files))?;
     let mut statuses = Vec::new();
-    for file in files.iter().take_while(|_| !session.interruption.reached()) {
-        let (status, detail) = test(file, session).unwrap_or_else(|error| match error.stopped() {
+    for file in files.iter().take_while(|_| !invocation.interruption.reached()) {
+        let (status, detail) = test(file, invocation).unwrap_or_else(|error| match error.stopped() {
             Some(_) => (Status::Unknown, error.to_string()),
             None => {
                 output::report(&error);
@@ -45,14 +45,14 @@ pub(super) fn run(arguments: &Arguments, session: &Session<'_>) -> Result<u8> {
         });
         let (word, name) =
             (["skipped", "passed", "unknown", "failed", "invalid"][status as usize], file.display().to_string());
-        match session.options.format {
+        match invocation.options.format {
             Format::Json => output::print_json(&json!({"file": name, "status": word, "detail": detail}))?,
             _ => output::print(&format!("{word:8} {}: {detail}\n", text::printable(&name)))?,
         }
         statuses.push(status);
     }
     let count = |wanted: &[Status]| statuses.iter().filter(|status| wanted.contains(status)).count();
-    if session.options.format == Format::Text {
+    if invocation.options.format == Format::Text {
         let others =
             [(Status::Unknown, "unknown"), (Status::Skipped, "skipped")].map(|(status, word)| (count(&[status]), word));
         let others: String =
@@ -91,12 +91,12 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     entries.iter().try_for_each(|entry| collect(entry, files))
 }
 
-fn test(file: &Path, session: &Session<'_>) -> Result<(Status, String)> {
-    let limits = session.fresh_limits();
-    let model = session.puzzle(file, &limits)?.model()?;
+fn test(file: &Path, invocation: &Invocation<'_>) -> Result<(Status, String)> {
+    let limits = invocation.fresh_limits();
+    let model = invocation.puzzle(file, &limits)?.model()?;
     let mut details = Vec::new();
     for (expectation, span) in &model.expectations {
-        let (expected, found) = verify(&model, expectation, session, &limits).map_err(|error| error.at(span))?;
+        let (expected, found) = verify(&model, expectation, invocation, &limits).map_err(|error| error.at(span))?;
         if expected != found {
             return Ok((Status::Failed, format!("line {} expects {expected}, but found {found}", span.line())));
         }
@@ -113,10 +113,10 @@ fn test(file: &Path, session: &Session<'_>) -> Result<(Status, String)> {
 fn verify(
     model: &Model,
     expectation: &Expectation,
-    session: &Session<'_>,
+    invocation: &Invocation<'_>,
     limits: &Limits,
 ) -> Result<(String, String)> {
-    let solver = session.solver(model, limits, false);
+    let solver = invocation.solver(model, limits, false);
     match expectation {
         Expectation::Solutions(expected) => {
             let count = solver.count()?;

@@ -26,7 +26,7 @@ const OVERRUN: Duration = Duration::from_millis(120);
 /// Larger pictures are not drawn just to look for faults in them.
 const LARGEST_PREVIEW: usize = 10_000;
 
-pub(super) struct Session<'a> {
+pub(super) struct Invocation<'a> {
     pub options: &'a Options,
     registry: &'a Registry,
     /// Ctrl-C alone, and with the time limit counted from the start.
@@ -35,13 +35,13 @@ pub(super) struct Session<'a> {
     start: Instant,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(options: &'a Options, registry: &'a Registry, interrupted: &Arc<AtomicBool>) -> Session<'a> {
+impl<'a> Invocation<'a> {
+    pub fn new(options: &'a Options, registry: &'a Registry, interrupted: &Arc<AtomicBool>) -> Invocation<'a> {
         let interruption = Limits::default().flag(Arc::clone(interrupted));
-        let mut session =
-            Session { options, registry, limits: interruption.clone(), interruption, start: Instant::now() };
-        session.limits = session.fresh_limits();
-        session
+        let mut invocation =
+            Invocation { options, registry, limits: interruption.clone(), interruption, start: Instant::now() };
+        invocation.limits = invocation.fresh_limits();
+        invocation
     }
 
     /// With the time limit counted from now.
