@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::invocation::Invocation;
 use super::options::{Format, Input, Options};
 use super::{exit, output};
-use crate::diagnostic::{Result, Span, text};
+use crate::diagnostic::{Error, Result, Span, text};
 use crate::formats::json;
 use crate::model::Model;
 use crate::puzzle::{Conflict, Verdict, distinguishing_clue, find_conflict, redundant_clues, two_solutions};
@@ -58,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
                 outcome
             }
         };
-        let stopped = details.map_or_else(|error| error.stopped().map(Some).ok_or(error), |()| Ok(None))?;
+        let stopped = details.err().map(Error::into_stopped).transpose()?;
         if invocation.options.format == Format::Json {
             output::print_json(&report.object)?
         } else {

@@ -95,13 +95,13 @@ fn file(
     generated: &Generated<'_>,
     (seed, number): (u64, u64),
 ) -> Result<String> {
-    let unusable = |_| {
+    let unusable = || {
         Error::new("a generated file must `use` the rules, but they have no path that can be written")
             .with_help("save them in a file, or add --format line")
     };
     let rating = generated.difficulty.map_or(String::new(), |difficulty| format!(", of difficulty {difficulty:.1}"));
     let mut text =
-        format!("# Puzzle {number} of seed {seed}{rating}.\nuse {}\n\n", puzzle.reference().map_err(unusable)?);
+        format!("# Puzzle {number} of seed {seed}{rating}.\nuse {}\n\n", puzzle.reference().ok_or_else(unusable)?);
     let settings = generator.blank.parameters.iter().filter(|parameter| parameter.replaced && !parameter.holds_clues());
     for (parameter, value) in settings
         .map(|parameter| (parameter, &parameter.value))

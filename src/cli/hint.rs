@@ -52,7 +52,7 @@ fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
         let hint = match lesson.next_hint() {
             Ok(Some(hint)) => hint,
             Ok(None) => break None,
-            Err(error) => break Some(error.stopped().ok_or(error)?),
+            Err(error) => break Some(error.into_stopped()?),
         };
         let words = if arguments.all {
             format!("{:3}. {}", path.len() + 1, sentence(&model, &hint))

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::invocation::Invocation;
 use super::options::{Format, Input, Options};
 use super::{exit, output};
-use crate::diagnostic::{Result, text};
+use crate::diagnostic::{Error, Result, text};
 use crate::formats::{json, line};
 use crate::model::Model;
 use crate::render::{Figure, View, figures};
@@ -83,7 +83,7 @@ fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
         best.iter().try_for_each(|best| printer.print(best))?;
         (outcome, statistics, best.is_none() || model.objective.is_some())
     };
-    let stopped = outcome.map_or_else(|error| error.stopped().map(Some).ok_or(error), |()| Ok(None))?;
+    let stopped = outcome.err().map(Error::into_stopped).transpose()?;
     let code = printer.finish(exhausted && stopped.is_none(), stopped.is_some())?;
     stopped.iter().for_each(|stopped| output::remark(&stopped.to_string()));
     if code == exit::NO {

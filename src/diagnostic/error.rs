@@ -57,6 +57,11 @@ impl Error {
         self.0.stopped
     }
 
+    /// What stopped the work; any other error is passed on.
+    pub(crate) fn into_stopped(self) -> Result<Stopped, Error> {
+        self.stopped().ok_or(self)
+    }
+
     pub(crate) fn unreadable(name: &str, cause: &std::io::Error) -> Error {
         Error::new(format!("cannot read {name}: {cause}"))
     }

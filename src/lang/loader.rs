@@ -157,15 +157,14 @@ impl Puzzle<'_> {
         self.lower(clues, Givens::Keep, false, &self.loader.limits)
     }
 
-    /// What a `use` line in the working directory says to include this source; else its text.
-    pub fn reference(&self) -> std::result::Result<String, &str> {
+    /// What a `use` line says to include this source, if one can.
+    pub fn reference(&self) -> Option<String> {
         match &self.origin {
-            Origin::Bundled(name) => Ok((*name).to_owned()),
+            Origin::Bundled(name) => Some((*name).to_owned()),
             Origin::Path(path) => {
-                let path = path.to_str().filter(|path| !path.contains(['"', '\n', '\r']));
-                path.map(|path| format!("\"{path}\"")).ok_or(&self.source.text)
+                path.to_str().filter(|path| !path.contains(['"', '\n', '\r'])).map(|path| format!("\"{path}\""))
             }
-            Origin::Text => Err(&self.source.text),
+            Origin::Text => None,
         }
     }
 
