@@ -1,23 +1,23 @@
 //! Chooses propagators for the primitive constraints, and builds the engine.
 
 use super::flat::Flat;
-use crate::constraints::{Apart, Linear, SumOfTwo, all_different_pieces};
+use crate::constraints::{Apart, Linear, LinearExcept, SumOfTwo, all_different_pieces};
 use crate::engine::{Atom, Domains, Engine, Limits, Piece, Propagator, Stopped, Var};
 
 /// The constraints sorted as the dense kernel wants them, without those that are only implied.
+#[derive(Default)]
 pub(super) struct Parts {
     pub groups: Vec<Vec<Var>>,
     pub pairs: Vec<(Var, Var)>,
     pub clauses: Vec<Vec<Atom>>,
+    pub linears: Vec<Linear>,
+    pub excepts: Vec<LinearExcept>,
     pub others: Vec<Piece>,
 }
 
 pub(super) fn assemble(flat: Flat, limits: &Limits) -> Result<(Engine, Parts), Stopped> {
-    let Flat { domains, clauses, groups, pairs, linears, mut pieces, implied, .. } = flat;
-    pieces.extend(
-        linears.into_iter().map(|linear| Piece { propagator: linear_propagator(linear, &domains), optional: false }),
-    );
-    let parts = Parts { groups, pairs, clauses, others: pieces };
+    let Flat { domains, clauses, groups, pairs, linears, excepts, pieces, implied, .. } = flat;
+    let parts = Parts { groups, pairs, clauses, linears, excepts, others: pieces };
     Ok((parts.engine(domains, implied, limits)?, parts))
 }
 
@@ -36,6 +36,10 @@ impl Parts {
         }
         pieces.extend(self.groups.iter().flat_map(|group| all_different_pieces(group, &domains)));
         pieces.extend_from_slice(&self.others);
+        pieces.extend(self.excepts.iter().map(|sum| Piece { propagator: Box::new(sum.clone()), optional: false }));
+        pieces.extend(
+            self.linears.iter().map(|sum| Piece { propagator: linear_propagator(sum, &domains), optional: false }),
+        );
         limits.check()?;
         let mut engine = Engine::new(domains, pieces, limits.clone());
         for clauses in self.clauses.chunks(4096) {
@@ -47,7 +51,7 @@ impl Parts {
     }
 }
 
-fn linear_propagator(linear: Linear, domains: &Domains) -> Box<dyn Propagator> {
+fn linear_propagator(linear: &Linear, domains: &Domains) -> Box<dyn Propagator> {
     let sum_of_two = || {
         let total = linear.low.filter(|_| linear.low == linear.high && linear.guard == Atom::TRUE)?;
         let mut terms: [_; 3] = linear.terms[..].try_into().ok()?;
@@ -60,6 +64,6 @@ fn linear_propagator(linear: Linear, domains: &Domains) -> Box<dyn Propagator> {
     };
     match sum_of_two() {
         Some(propagator) => Box::new(propagator),
-        None => Box::new(linear),
+        None => Box::new(linear.clone()),
     }
 }

@@ -233,7 +233,7 @@ impl Flattener<'_> {
                 self.shorten(&mut form);
                 for value in forbidden.values() {
                     let except = i128::from(value) - form.constant;
-                    self.flat.add_propagator(Box::new(LinearExcept { terms: form.terms.clone(), except, guard }));
+                    self.flat.excepts.push(LinearExcept { terms: form.terms.clone(), except, guard });
                 }
             }
             _ => {

@@ -1,6 +1,6 @@
 //! A model as variables and primitive constraints, before propagators are chosen.
 
-use crate::constraints::Linear;
+use crate::constraints::{Linear, LinearExcept};
 use crate::engine::{Atom, Domains, Piece, Propagator, Var, bits, simplify_clause};
 use crate::model::{Interval, ValueSet};
 
@@ -15,6 +15,7 @@ pub(super) struct Flat {
     /// Pairs that differ, the first without an offset.
     pub pairs: Vec<(Var, Var)>,
     pub linears: Vec<Linear>,
+    pub excepts: Vec<LinearExcept>,
     /// Sums of two variables, which clauses enforce. Other sums may be derived from them.
     pub short_sums: Vec<Linear>,
     pub pieces: Vec<Piece>,
@@ -30,6 +31,7 @@ impl Flat {
             groups: Vec::new(),
             pairs: Vec::new(),
             linears: Vec::new(),
+            excepts: Vec::new(),
             short_sums: Vec::new(),
             pieces: Vec::new(),
             implied: Vec::new(),

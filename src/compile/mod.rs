@@ -14,5 +14,5 @@ mod restrict;
 mod sums;
 mod tabulate;
 
-pub(crate) use lanes::{Block, Lanes, Side};
+pub(crate) use lanes::{Block, LaneSum, Lanes, Side, Sums};
 pub(crate) use plan::{Job, Plan};

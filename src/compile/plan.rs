@@ -72,7 +72,8 @@ impl<'a> Job<'a> {
         for (condition, guard) in remaining.into_iter().map(|condition| (condition, Atom::TRUE)).chain(switched) {
             flattener.enforce(condition, true, guard)?;
         }
-        let subjects = self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
+        let subjects: Vec<Subject> =
+            self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
         let goal = self.model.objective.as_ref().filter(|_| self.optimizing);
         let goal = goal.map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() });
         let objective = goal.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
@@ -91,7 +92,10 @@ impl<'a> Job<'a> {
         let [visible, hidden] = self.open_variables(&views, &engine.domains);
         let fits_kernel =
             self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && phases.is_empty();
-        let lanes = if fits_kernel && !engine.is_refuted() { Lanes::new(&visible, parts, &engine)? } else { None };
+        let assumed: Vec<Var> =
+            subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
+        let lanes =
+            if fits_kernel && !engine.is_refuted() { Lanes::new(&visible, &assumed, parts, &engine)? } else { None };
         let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
         Ok(Plan {
             engine,
@@ -122,6 +126,17 @@ impl<'a> Job<'a> {
 }
 
 impl Plan {
+    /// The solution that some domains hold: a value for each of the job's variables.
+    pub fn read(&self, domains: &Domains, values: &mut Vec<i64>) {
+        values.clear();
+        values.extend(self.views.iter().map(|&view| domains.min(view)));
+    }
+
+    /// The objective's value in the solution that some domains hold.
+    pub fn cost(&self, domains: &Domains) -> i64 {
+        self.objective.map_or(0, |objective| domains.min(objective))
+    }
+
     /// A solution with 0 for every hidden variable.
     pub fn visible_part(&self, values: &[i64]) -> Vec<i64> {
         values.iter().zip(&self.shown).map(|(&value, &shown)| if shown { value } else { 0 }).collect()

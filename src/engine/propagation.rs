@@ -179,8 +179,11 @@ impl Engine {
         }
     }
 
-    /// Makes what follows independent of earlier searches.
-    pub fn wake_resting(&mut self) {
+    /// Opens a first level for a search that is independent of earlier ones.
+    pub fn restart(&mut self, limits: &Limits) {
+        self.undo_to(0);
+        self.open_level();
+        self.limits.clone_from(limits);
         self.installed.iter_mut().filter_map(|piece| piece.rest.as_mut()).for_each(|rest| *rest = Rest::default());
     }
 

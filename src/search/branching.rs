@@ -1,13 +1,62 @@
-//! Which value to try, and following a model's own advice.
+//! What the searches share when they branch: which value to try, a model's own advice, and progress.
 
-use rand::Rng;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::compile::Plan;
 use crate::engine::{Atom, Domains, Var};
 use crate::model::{Phase, ValueOrder, VariableOrder};
 
 /// A variable that spans more is halved instead of tried value by value.
 const WIDEST_ENUMERATED: u64 = 1 << 12;
+
+/// The same numbers for the same seed, on every machine.
+pub(super) fn seeded(seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(seed)
+}
+
+/// How much of a depth-first tree is done, if each value of a variable has an equal share.
+#[derive(Default)]
+pub(super) struct Progress {
+    done: f64,
+    /// The share of each branch that is still to come, and last, that of the current one.
+    shares: Vec<f64>,
+}
+
+impl Progress {
+    pub fn restart(&mut self) {
+        self.done = 0.0;
+        self.shares.clear();
+        self.shares.push(1.0);
+    }
+
+    /// Enters a branch that takes this fraction of the current one.
+    #[inline]
+    pub fn descend(&mut self, fraction: f64) {
+        let Some(rest) = self.shares.last_mut() else { return };
+        let taken = *rest * fraction;
+        *rest -= taken;
+        self.shares.push(taken);
+    }
+
+    #[inline]
+    pub fn finish_branch(&mut self) {
+        self.done += self.shares.pop().unwrap_or(0.0);
+    }
+
+    pub fn done(&self) -> f64 {
+        self.done
+    }
+}
+
+/// The order of a variable's values where the model gives no advice.
+pub(super) fn default_order(plan: &Plan, variable: Var, is_random: bool) -> ValueOrder {
+    match plan.prefer_high.get(variable.slot()) {
+        _ if is_random => ValueOrder::Random,
+        Some(true) => ValueOrder::Greatest,
+        _ => ValueOrder::Least,
+    }
+}
 
 /// An open atom to try first.
 pub(super) fn choose_value(variable: Var, order: ValueOrder, domains: &Domains, random: &mut ChaCha8Rng) -> Atom {

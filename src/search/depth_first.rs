@@ -3,15 +3,14 @@
 //! It branches on the variable with the fewest values for the failures that it has been part of.
 //! Visible variables come first, and one completion of the hidden ones is enough.
 
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::branching::{advised, choose_value, share_of};
+use super::branching::{Progress, advised, choose_value, default_order, seeded, share_of};
 use super::searcher::{Searcher, Settings, Statistics, Step};
 use super::trace::Narrator;
 use crate::compile::Plan;
 use crate::engine::{Atom, Engine, Limits, Stopped, Var};
-use crate::model::ValueOrder;
 
 /// Only this many open variables compete, so that a choice stays cheap in a huge model.
 const MOST_CANDIDATES: usize = 1024;
@@ -25,8 +24,6 @@ const GROWTH: f64 = 1.01;
 struct Frame {
     atom: Atom,
     first_open: usize,
-    /// The other branch's share of the whole search.
-    other_share: f64,
     on_hidden: bool,
 }
 
@@ -49,9 +46,7 @@ pub(super) struct DepthFirst<'a> {
     weights: Vec<f64>,
     increment: f64,
     bound: Atom,
-    /// The current node's share of the whole search, and the share that is done.
-    share: f64,
-    done: f64,
+    progress: Progress,
     seed: Option<u64>,
     random: ChaCha8Rng,
     narrator: Option<Narrator<'a>>,
@@ -74,10 +69,9 @@ impl<'a> DepthFirst<'a> {
             is_visible,
             increment: 1.0,
             bound: Atom::TRUE,
-            share: 0.0,
-            done: 0.0,
+            progress: Progress::default(),
             seed: settings.seed,
-            random: ChaCha8Rng::seed_from_u64(0),
+            random: seeded(0),
             narrator: settings.tracer.map(|tracer| Narrator::new(tracer, plan)),
             statistics: Statistics::default(),
             own_work: 0,
@@ -121,17 +115,7 @@ impl<'a> DepthFirst<'a> {
             );
             let choice = advice.or_else(|| {
                 let variable = self.most_constrained(end)?;
-                let high = plan.prefer_high.get(variable.slot()) == Some(&true);
-                Some((
-                    variable,
-                    if self.seed.is_some() {
-                        ValueOrder::Random
-                    } else if high {
-                        ValueOrder::Greatest
-                    } else {
-                        ValueOrder::Least
-                    },
-                ))
+                Some((variable, default_order(plan, variable, self.seed.is_some())))
             });
             if let Some((variable, order)) = choice {
                 return Some(choose_value(variable, order, &self.engine.domains, &mut self.random));
@@ -141,15 +125,9 @@ impl<'a> DepthFirst<'a> {
     }
 
     fn descend(&mut self, atom: Atom) {
-        let left = self.share * share_of(atom, &self.engine.domains);
+        self.progress.descend(share_of(atom, &self.engine.domains));
         self.narrator.iter_mut().for_each(|narrator| narrator.choice("try", atom, self.frames.len(), &self.engine));
-        self.frames.push(Frame {
-            atom,
-            first_open: self.first_open,
-            other_share: self.share - left,
-            on_hidden: !self.is_visible[atom.slot()],
-        });
-        self.share = left;
+        self.frames.push(Frame { atom, first_open: self.first_open, on_hidden: !self.is_visible[atom.slot()] });
         self.statistics.nodes += 1;
         self.engine.open_level();
         self.engine.domains.decide(atom, 0).expect("a choice is open");
@@ -157,12 +135,12 @@ impl<'a> DepthFirst<'a> {
 
     /// Turns to the other branch of the latest choice. False if there is none.
     fn backtrack(&mut self) -> bool {
-        self.done += std::mem::take(&mut self.share);
-        while let Some(frame) = self.frames.pop_if(|frame| frame.on_hidden && self.state == State::AtSolution) {
-            self.done += frame.other_share;
+        self.progress.finish_branch();
+        while self.frames.pop_if(|frame| frame.on_hidden && self.state == State::AtSolution).is_some() {
+            self.progress.finish_branch();
         }
         let Some(frame) = self.frames.pop() else { return false };
-        (self.first_open, self.share) = (frame.first_open, frame.other_share);
+        self.first_open = frame.first_open;
         self.engine.undo_to(self.frames.len() + 1);
         self.narrator
             .iter_mut()
@@ -192,16 +170,14 @@ impl<'a> DepthFirst<'a> {
 
 impl Searcher for DepthFirst<'_> {
     fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
-        self.engine.undo_to(0);
-        self.engine.limits.clone_from(limits);
-        self.engine.wake_resting();
+        self.engine.restart(limits);
+        self.progress.restart();
         self.frames.clear();
         self.order.clear();
         self.order.extend(self.plan.visible.iter().chain(&self.plan.hidden));
         self.weights.fill(0.0);
-        (self.first_open, self.increment, self.bound, self.share, self.done) = (0, 1.0, Atom::TRUE, 1.0, 0.0);
-        self.random = ChaCha8Rng::seed_from_u64(self.seed.unwrap_or(0));
-        self.engine.open_level();
+        (self.first_open, self.increment, self.bound) = (0, 1.0, Atom::TRUE);
+        self.random = seeded(self.seed.unwrap_or(0));
         let consistent = assumptions.iter().all(|&atom| self.engine.domains.decide(atom, 0).is_ok());
         self.state = if consistent { State::Propagating } else { State::Failed };
     }
@@ -233,8 +209,7 @@ impl Searcher for DepthFirst<'_> {
     }
 
     fn read(&self, values: &mut Vec<i64>) {
-        values.clear();
-        values.extend(self.plan.views.iter().map(|&view| self.engine.domains.min(view)));
+        self.plan.read(&self.engine.domains, values);
     }
 
     fn work(&self) -> u64 {
@@ -246,7 +221,7 @@ impl Searcher for DepthFirst<'_> {
     }
 
     fn cost(&self) -> i64 {
-        self.plan.objective.map_or(0, |objective| self.engine.domains.min(objective))
+        self.plan.cost(&self.engine.domains)
     }
 
     fn require_better(&mut self, cost: i64) {
@@ -257,6 +232,6 @@ impl Searcher for DepthFirst<'_> {
     }
 
     fn progress(&self) -> f64 {
-        self.done
+        self.progress.done()
     }
 }

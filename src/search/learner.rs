@@ -3,16 +3,15 @@
 //! What it learns follows from the plan alone, so it stays true under any later assumptions. Only
 //! the solutions already found, or excluded, and the bound on the objective are assumed for good.
 
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
 use super::activity::Activity;
-use super::branching::{advised, choose_value};
+use super::branching::{advised, choose_value, default_order, seeded};
 use super::searcher::{Searcher, Settings, Statistics, Step};
 use super::trace::Narrator;
 use crate::compile::Plan;
 use crate::engine::{Analysis, Atom, Cause, Engine, Limits, Stopped, Test, Var, Wake};
-use crate::model::ValueOrder;
 
 const DECAY: f64 = 0.93;
 const RESTART_UNIT: u64 = 50;
@@ -46,7 +45,7 @@ pub(crate) struct Learner<'a> {
     next_restart: u64,
     next_reduction: u64,
     reduction_interval: u64,
-    settings: Settings<'a>,
+    is_random: bool,
     random: ChaCha8Rng,
     narrator: Option<Narrator<'a>>,
     statistics: Statistics,
@@ -56,7 +55,7 @@ pub(crate) struct Learner<'a> {
 impl<'a> Learner<'a> {
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Learner<'a> {
         let (count, domains) = (plan.engine.domains.variable_count(), &plan.engine.domains);
-        let mut random = ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or(0));
+        let mut random = seeded(settings.seed.unwrap_or(0));
         // Until conflicts say otherwise: the model's own variables, small domains first.
         let mut scores = vec![0.0; count];
         let mut decidable: Vec<bool> =
@@ -82,7 +81,7 @@ impl<'a> Learner<'a> {
             next_restart: RESTART_UNIT,
             next_reduction: FIRST_REDUCTION,
             reduction_interval: FIRST_REDUCTION,
-            settings: settings.clone(),
+            is_random: settings.seed.is_some(),
             random,
             narrator: settings.tracer.map(|tracer| Narrator::new(tracer, plan)),
             statistics: Statistics::default(),
@@ -206,17 +205,7 @@ impl<'a> Learner<'a> {
                 {
                     return Some(atom);
                 }
-                let high = plan.prefer_high.get(variable.slot()) == Some(&true);
-                (
-                    variable,
-                    if self.settings.seed.is_some() {
-                        ValueOrder::Random
-                    } else if high {
-                        ValueOrder::Greatest
-                    } else {
-                        ValueOrder::Least
-                    },
-                )
+                (variable, default_order(plan, variable, self.is_random))
             }
         };
         // One decision is one event, so a wide variable gets its value from each side in turn.
@@ -296,8 +285,7 @@ impl Searcher for Learner<'_> {
     }
 
     fn read(&self, values: &mut Vec<i64>) {
-        values.clear();
-        values.extend(self.plan.views.iter().map(|&view| self.engine.domains.min(view)));
+        self.plan.read(&self.engine.domains, values);
     }
 
     fn work(&self) -> u64 {
@@ -309,7 +297,7 @@ impl Searcher for Learner<'_> {
     }
 
     fn cost(&self) -> i64 {
-        self.plan.objective.map_or(0, |objective| self.engine.domains.min(objective))
+        self.plan.cost(&self.engine.domains)
     }
 
     fn require_better(&mut self, cost: i64) {

@@ -1,8 +1,5 @@
 //! What every kind of search has in common.
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
 use super::trace::Tracer;
 use crate::engine::{Atom, Limits, Stopped};
 
@@ -57,12 +54,6 @@ pub(crate) struct Settings<'a> {
     pub seed: Option<u64>,
     pub limits: Limits,
     pub tracer: Option<Tracer<'a>>,
-}
-
-impl Settings<'_> {
-    pub fn random(&self) -> Option<ChaCha8Rng> {
-        self.seed.map(ChaCha8Rng::seed_from_u64)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ use std::any::Any;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
+use super::branching::seeded;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
 use super::trace::Tracer;
 use crate::compile::Job;
@@ -93,7 +94,7 @@ impl<'a> Textbook<'a> {
             descending: true,
             goal,
             bound: None,
-            random: settings.random(),
+            random: settings.seed.map(seeded),
             tracer: settings.tracer,
             limits: settings.limits.clone(),
             statistics: Statistics::default(),

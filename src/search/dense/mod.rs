@@ -1,10 +1,15 @@
 //! The dense kernel: forward checking in vector registers. `compile::lanes` describes its tables.
 
 mod avx2;
+mod board;
+mod choice;
 mod kernel;
+mod lane_set;
 mod pass;
 mod portable;
+mod side;
 mod simd;
+mod sums;
 mod wavefront;
 
 use super::searcher::{Searcher, Settings};

@@ -1,56 +1,18 @@
 //! The kernel's inner loop: one pass that ANDs masks into lanes, and finds the empty and single ones.
 
+use super::lane_set::LaneSet;
 use super::simd::Simd;
 use crate::compile::Block;
 
 /// As many blocks as fit in registers beside the constants.
 const GROUP: usize = 8;
 
-/// A bit for each lane, and above them a bit for each word that is not zero.
-pub(super) struct LaneSet {
-    words: [u64; 64],
-    summary: u64,
-}
-
-impl LaneSet {
-    pub const EMPTY: LaneSet = LaneSet { words: [0; 64], summary: 0 };
-
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.summary = 0;
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.summary == 0
-    }
-
-    /// One loop over all words mispredicts once, where a loop for each word would for each.
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<usize> {
-        (self.summary != 0).then(|| {
-            let place = self.summary.trailing_zeros() as usize % 64;
-            let word = self.words[place];
-            self.words[place] = word & word.wrapping_sub(1);
-            self.summary ^= u64::from(self.words[place] == 0) << place;
-            place * 64 + word.trailing_zeros() as usize
-        })
-    }
-
-    /// Sets the flags of the lanes from `first` on. Calls must come in order from lane 0.
-    #[inline(always)]
-    pub fn put(&mut self, first: usize, flags: u64) {
-        let place = first / 64 % 64;
-        self.words[place] = if first.is_multiple_of(64) { flags } else { self.words[place] | flags << (first % 64) };
-        self.summary |= u64::from(flags != 0) << place;
-    }
-}
-
-/// Some masks, by where each begins in a table.
+/// Some rows of a table of masks.
 #[derive(Clone, Copy)]
 pub(super) struct Masks<'a> {
     pub table: &'a [Block],
-    pub starts: &'a [usize],
+    pub stride: usize,
+    pub rows: &'a [u16],
 }
 
 /// Applies the masks, and flags the open lanes with one literal left. False if a lane has none.
@@ -61,7 +23,6 @@ pub(super) fn apply<S: Simd, const W: usize>(
     masks: Masks<'_>,
     singles: &mut LaneSet,
 ) -> bool {
-    singles.clear();
     let mut empty = simd.splat::<W>(0);
     let (groups, rest) = blocks.as_chunks_mut::<GROUP>();
     let last = groups.len() * GROUP;
@@ -94,8 +55,9 @@ fn apply_group<S: Simd, const W: usize, const N: usize>(
     for block in 0..N {
         vectors[block] = simd.load(&blocks[block]);
     }
-    for &start in masks.starts {
-        let mask = &masks.table[start + first..start + first + N];
+    for &row in masks.rows {
+        let start = usize::from(row) * masks.stride + first;
+        let mask = &masks.table[start..start + N];
         for block in 0..N {
             vectors[block] = simd.and(vectors[block], simd.load(&mask[block]));
         }

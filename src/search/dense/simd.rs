@@ -55,6 +55,22 @@ pub(super) trait Simd: Copy + Send + 'static {
         self.equal::<W>(self.add::<W>(vector, vector), self.splat::<W>(0))
     }
 
+    /// All ones in the open lanes with `size` literals.
+    #[inline(always)]
+    fn sized<const W: usize>(self, block: &Block, size: usize) -> Self::Vector {
+        let mut vector = self.load(block);
+        for _ in 0..size {
+            vector = self.strip::<W>(vector);
+        }
+        self.equal::<W>(vector, self.splat::<W>(1 << (W - 1)))
+    }
+
+    /// All ones in the lanes that have nothing outside the mask.
+    #[inline(always)]
+    fn within<const W: usize>(self, vector: Self::Vector, mask: Self::Vector) -> Self::Vector {
+        self.equal::<W>(self.without(vector, mask), self.splat::<W>(0))
+    }
+
     /// The state without the literal whose mask this is: its own lanes are those that it closes.
     #[inline(always)]
     fn deny<const W: usize>(self, state: Self::Vector, mask: Self::Vector) -> Self::Vector {

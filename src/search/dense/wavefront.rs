@@ -41,7 +41,7 @@ fn sweep<S: Simd, const W: usize, const N: usize>(
     (count, statistics): (&mut u64, &mut Statistics),
 ) -> Result<(), Stopped> {
     // A lane's key is its size above its number. Bits beyond the first 16 of a lane never win.
-    let mut numbers = [Block([0; 4]); N];
+    let mut numbers = [Block::ZERO; N];
     (0..N * 256 / W)
         .for_each(|lane| Block::set_lane(&mut numbers, W, lane, (lane as u64 | u64::MAX << 16) & u64::MAX >> (64 - W)));
     let masks = lanes.masks.as_chunks::<N>().0;

@@ -12,11 +12,14 @@
 //! Each literal has a *mask* over the whole state. It clears every literal in conflict with it, and
 //! in its own lanes everything but itself, the open bit included. So assigning is one AND.
 
-use super::assemble::Parts;
-use crate::constraints::common_window;
-use crate::engine::{Atom, Domains, Engine, Stopped, Test, Var, bits, simplify_clause};
+mod masks;
+mod sums;
 
-const MOST_TABLE_BYTES: usize = 18 << 20;
+use super::assemble::Parts;
+use crate::engine::{Domains, Engine, Propagator, Stopped, Test, Var, simplify_clause};
+use masks::Builder;
+pub(crate) use sums::{LaneSum, Sums};
+
 const MOST_LANES: usize = 4096;
 
 /// 256 bits of lanes: one vector register.
@@ -25,11 +28,17 @@ const MOST_LANES: usize = 4096;
 pub(crate) struct Block(pub [u64; 4]);
 
 impl Block {
+    pub const ZERO: Block = Block([0; 4]);
+
     /// Lane `lane` of some blocks whose lanes are `width` bits wide.
     #[inline(always)]
     pub fn lane(blocks: &[Block], width: usize, lane: usize) -> u64 {
         let start = lane * width;
         blocks[start / 256].0[start / 64 % 4] >> (start % 64) & u64::MAX >> (64 - width)
+    }
+
+    fn clear_bit(blocks: &mut [Block], bit: usize) {
+        blocks[bit / 256].0[bit / 64 % 4] &= !(1 << (bit % 64));
     }
 
     pub fn set_lane(blocks: &mut [Block], width: usize, lane: usize, value: u64) {
@@ -46,14 +55,18 @@ pub(crate) struct Lanes {
     pub masks: Vec<Block>,
     /// The literal at each bit of the state.
     pub literals: Vec<u16>,
+    /// For each lane, a mask over the first `scored_blocks` that clears its literals.
+    pub strangers: Vec<Block>,
     /// The first lanes' variables, and the value of their bit 0.
     pub variables: Vec<(Var, i64)>,
     /// By engine variable.
     pub lane_of: Vec<Option<u16>>,
+    /// What the masks cannot hold. At most one of the two is present.
+    pub sums: Option<Sums>,
     pub side: Option<Side>,
 }
 
-/// The constraints that are not conflicts between two literals, which run beside the kernel.
+/// An engine for constraints that are neither conflicts between two literals nor plain sums.
 #[derive(Clone)]
 pub(crate) struct Side {
     pub engine: Engine,
@@ -63,7 +76,13 @@ pub(crate) struct Side {
 
 impl Lanes {
     /// `None` if the tables would be too large, or would leave too much to other propagators.
-    pub(super) fn new(variables: &[Var], parts: Parts, engine: &Engine) -> Result<Option<Lanes>, Stopped> {
+    /// Searches may make assumptions about `variables` and `assumed`.
+    pub(super) fn new(
+        variables: &[Var],
+        assumed: &[Var],
+        parts: Parts,
+        engine: &Engine,
+    ) -> Result<Option<Lanes>, Stopped> {
         let domains = &engine.domains;
         let is_small = |&variable: &Var| {
             domains.extent(variable).is_narrow() && domains.max(variable) - domains.min(variable) < 63
@@ -76,7 +95,12 @@ impl Lanes {
         let (inside, outside) = divide(parts, domains, |variable| lane_of[variable.slot()].is_some());
         let scopes = outside.scopes();
         let weight_inside = inside.scopes().len();
-        if scopes.len() * 4 > weight_inside {
+        let is_mostly_inside = scopes.len() * 4 <= weight_inside;
+        let needs_engine =
+            assumed.iter().any(|&variable| lane_of[variable.slot()].is_none() && !domains.is_fixed(variable));
+        let may_be_sums = !is_mostly_inside && !needs_engine && weight_inside >= variables.len();
+        let sums = may_be_sums.then(|| Sums::new(&outside, &lane_of, domains)).flatten();
+        if sums.is_none() && !is_mostly_inside {
             return Ok(None);
         }
         let variables = variables.iter().map(|&variable| (variable, domains.min(variable))).collect();
@@ -86,14 +110,16 @@ impl Lanes {
             start: Vec::new(),
             masks: Vec::new(),
             literals: Vec::new(),
+            strangers: Vec::new(),
             variables,
             lane_of,
+            sums,
             side: None,
         };
         let Some(mut lanes) = Builder::new(empty, &inside, domains).map(|builder| builder.finish(&inside)) else {
             return Ok(None);
         };
-        if !scopes.is_empty() {
+        if !scopes.is_empty() && lanes.sums.is_none() {
             let mut shared: Vec<usize> =
                 scopes.iter().filter_map(|variable| lanes.lane_of[variable.slot()]).map(usize::from).collect();
             shared.sort_unstable();
@@ -102,6 +128,17 @@ impl Lanes {
                 Some(Side { engine: outside.engine(domains.clone(), Vec::new(), &engine.limits)?, lanes: shared });
         }
         Ok(Some(lanes))
+    }
+
+    /// How many blocks the variables' own lanes take.
+    #[inline(always)]
+    pub fn variable_blocks(&self) -> usize {
+        (self.variables.len() * self.width).div_ceil(256)
+    }
+
+    /// How many of those count in a choice. Each adds up to 8 to a byte of the score.
+    pub fn scored_blocks(&self) -> usize {
+        self.variable_blocks().min(31)
     }
 
     #[inline(always)]
@@ -123,12 +160,16 @@ impl Parts {
             self.pairs.iter().flat_map(|&(one, other)| [one, other]),
             self.clauses.iter().flatten().map(|atom| atom.variable()),
         );
+        let terms = self.linears.iter().map(|sum| (&sum.terms, sum.guard));
+        let terms = terms.chain(self.excepts.iter().map(|sum| (&sum.terms, sum.guard)));
+        let in_sums = terms.flat_map(|(terms, guard)| terms.iter().map(|term| term.1).chain([guard.variable()]));
         self.groups
             .iter()
             .flatten()
             .copied()
             .chain(in_pairs)
             .chain(in_clauses)
+            .chain(in_sums)
             .chain(watched)
             .filter(|variable| variable.index != 0)
             .collect()
@@ -151,119 +192,10 @@ fn divide(mut parts: Parts, domains: &Domains, has_lane: impl Fn(Var) -> bool) -
         clause.len() == 2 && clause.iter().all(|atom| atom.test == Test::Within && has_lane(atom.variable()))
     });
     parts.others.retain(|piece| piece.propagator.watches().iter().any(|&(variable, _)| is_open(variable)));
+    parts.linears.retain(|sum| sum.watches().iter().any(|&(variable, _)| is_open(variable)));
+    parts.excepts.retain(|sum| sum.watches().iter().any(|&(variable, _)| is_open(variable)));
     (
-        Parts { groups, pairs, clauses, others: Vec::new() },
-        Parts { groups: other_groups, pairs: other_pairs, clauses: other_clauses, others: parts.others },
+        Parts { groups, pairs, clauses, ..Parts::default() },
+        Parts { groups: other_groups, pairs: other_pairs, clauses: other_clauses, ..parts },
     )
-}
-
-struct Builder<'a> {
-    lanes: Lanes,
-    domains: &'a Domains,
-    /// The number of each variable's literal at bit 0.
-    first_literal: Vec<usize>,
-    /// For each literal, its bits in the state.
-    places: Vec<Vec<usize>>,
-}
-
-impl<'a> Builder<'a> {
-    fn new(lanes: Lanes, parts: &Parts, domains: &'a Domains) -> Option<Builder<'a>> {
-        let mut builder = Builder { lanes, domains, first_literal: Vec::new(), places: Vec::new() };
-        let mut members: Vec<Vec<Option<usize>>> = Vec::new();
-        for (variable, base) in builder.lanes.variables.clone() {
-            builder.first_literal.push(builder.places.len());
-            members.push((base..=domains.max(variable)).map(|value| builder.literal(variable, value)).collect());
-            builder.places.resize(builder.places.len() + members[members.len() - 1].len(), Vec::new());
-        }
-        for group in parts.groups.iter().filter(|group| group.len() < 64) {
-            if let Some((base, union)) =
-                common_window(group, domains).filter(|(_, union)| union.count_ones() as usize == group.len())
-            {
-                let homes = |bit: usize| {
-                    group
-                        .iter()
-                        .map(|&member| builder.literal(member, base + bit as i64))
-                        .filter(Option::is_some)
-                        .collect()
-                };
-                members.extend(bits::ones(union).map(homes));
-            }
-        }
-        let width = (members.iter().map(Vec::len).max()? + 1).next_power_of_two().max(16);
-        let blocks = (members.len() * width).div_ceil(256);
-        if members.len() > MOST_LANES
-            || builder.places.len() > usize::from(u16::MAX)
-            || builder.places.len() * blocks * 32 > MOST_TABLE_BYTES
-        {
-            return None;
-        }
-        let lanes = &mut builder.lanes;
-        (lanes.width, lanes.lane_count) = (width, members.len());
-        lanes.masks = vec![Block([u64::MAX; 4]); builder.places.len() * blocks];
-        lanes.start = vec![Block([0; 4]); blocks];
-        lanes.literals = vec![0; blocks * 256];
-        // Spare lanes look closed.
-        (members.len()..blocks * 256 / width).for_each(|spare| Block::set_lane(&mut lanes.start, width, spare, 1));
-        for (lane, literals) in members.iter().enumerate() {
-            let mut all = 1 << (width - 1);
-            for (bit, literal) in literals.iter().enumerate().filter_map(|(bit, literal)| Some((bit, (*literal)?))) {
-                all |= 1 << bit;
-                lanes.literals[lane * width + bit] = literal as u16;
-                builder.places[literal].push(lane * width + bit);
-                Block::set_lane(&mut lanes.masks[literal * blocks..], width, lane, 1 << bit);
-            }
-            Block::set_lane(&mut lanes.start, width, lane, all);
-        }
-        for literals in &members {
-            builder.forbid_together(&literals.iter().flatten().copied().collect::<Vec<_>>());
-        }
-        Some(builder)
-    }
-
-    fn literal(&self, variable: Var, value: i64) -> Option<usize> {
-        let lane = usize::from(self.lanes.lane_of[variable.slot()]?);
-        self.domains
-            .contains(variable, value)
-            .then(|| self.first_literal[lane] + (variable.inward(value) - self.lanes.variables[lane].1) as usize)
-    }
-
-    fn forbid(&mut self, one: usize, other: usize) {
-        let blocks = self.lanes.start.len();
-        for (literal, rival) in [(one, other), (other, one)] {
-            for &place in &self.places[rival] {
-                self.lanes.masks[literal * blocks + place / 256].0[place / 64 % 4] &= !(1 << (place % 64));
-            }
-        }
-    }
-
-    fn forbid_together(&mut self, literals: &[usize]) {
-        for (count, &one) in literals.iter().enumerate() {
-            literals[..count].iter().for_each(|&other| self.forbid(one, other));
-        }
-    }
-
-    fn finish(mut self, parts: &Parts) -> Lanes {
-        let domains = self.domains;
-        let pairs = parts.pairs.iter().map(|&(one, other)| vec![one, other]);
-        for group in parts.groups.iter().cloned().chain(pairs) {
-            let literals = group.iter().flat_map(|&member| domains.values(member).map(move |value| (value, member)));
-            let mut literals: Vec<_> =
-                literals.filter_map(|(value, member)| Some((value, self.literal(member, value)?))).collect();
-            literals.sort_unstable();
-            for rivals in literals.chunk_by(|one, other| one.0 == other.0).filter(|rivals| rivals.len() > 1) {
-                self.forbid_together(&rivals.iter().map(|rival| rival.1).collect::<Vec<_>>());
-            }
-        }
-        for clause in &parts.clauses {
-            let falsifying = |atom: Atom| {
-                let extent = domains.extent(atom.variable());
-                bits::ones(extent.bits & !atom.mask())
-                    .filter_map(|bit| self.literal(atom.variable(), extent.base + bit as i64))
-                    .collect::<Vec<_>>()
-            };
-            let (ones, others) = (falsifying(clause[0]), falsifying(clause[1]));
-            ones.iter().for_each(|&one| others.iter().for_each(|&other| self.forbid(one, other)));
-        }
-        self.lanes
-    }
 }
