@@ -91,10 +91,7 @@ impl Report<'_> {
     fn list_clues(&mut self, key: &str, clues: &[usize]) {
         let model = self.model;
         self.object[key] = clues.iter().map(|&clue| json::clue(model, clue)).collect();
-        clues
-            .iter()
-            .map(|&clue| &model.clues[clue])
-            .for_each(|clue| self.cite(&model.describe_clue(clue, &clue.value), Some(&clue.span)));
+        clues.iter().for_each(|&clue| self.cite(&model.describe_clue(clue), Some(&model.clues[clue].span)));
     }
 
     fn warn_of_shaping(&mut self, clues: &[usize]) {

@@ -8,7 +8,7 @@ use super::{exit, output};
 use crate::diagnostic::{Result, text};
 use crate::formats::json;
 use crate::model::Model;
-use crate::puzzle::{Hint, Reasoning, Tutor, difficulty, two_solutions};
+use crate::puzzle::{Hint, Lesson, Reasoning, Tutor, difficulty, two_solutions};
 use crate::render::{Figure, View, figures};
 use crate::search::Statistics;
 
@@ -47,7 +47,7 @@ fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     }
     let (tutor, unique) = (Tutor::new(&model, &invocation.limits)?, solutions.len() == 1);
     let (mut lesson, mut path, mut view, mut sheet) =
-        (tutor.lesson(solutions)?, Vec::new(), View::unsolved(&model), Vec::new());
+        (Lesson::new(&tutor, solutions)?, Vec::new(), View::unsolved(&model), Vec::new());
     let stopped = loop {
         let hint = match lesson.next_hint() {
             Ok(Some(hint)) => hint,
@@ -128,8 +128,7 @@ fn sentence(model: &Model, hint: &Hint) -> String {
         }
     };
     let rules = few(hint.rules.iter().map(|&rule| quoted(rule)).collect());
-    let clues =
-        few(hint.clues.iter().map(|&clue| model.describe_clue(&model.clues[clue], &model.clues[clue].value)).collect());
+    let clues = few(hint.clues.iter().map(|&clue| model.describe_clue(clue)).collect());
     let clues = format!("the clue{} {clues}", if hint.clues.len() == 1 { "" } else { "s" });
     let reasons = match (hint.rules.is_empty(), hint.clues.is_empty()) {
         (true, true) => None,

@@ -14,7 +14,7 @@ const MOST_STEPS: usize = 20_000_000;
 pub(super) fn find_all_differents(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped> {
     let is_plain = |&(_, other): &(Var, Var)| other.offset == 0;
     let edges: Vec<(u32, u32)> =
-        flat.pairs.iter().filter(|pair| is_plain(pair)).map(|(one, other)| (one.index, other.index)).collect();
+        flat.parts.pairs.iter().filter(|pair| is_plain(pair)).map(|(one, other)| (one.index, other.index)).collect();
     if edges.len() < 3 {
         return Ok(());
     }
@@ -43,12 +43,12 @@ pub(super) fn find_all_differents(flat: &mut Flat, limits: &Limits) -> Result<()
                 .filter(|(one, other)| one < other)
         };
         tried.extend(pairs());
-        if clique.len() > 2 && (clique.len() as u64 * 2 > values || !flat.linears.is_empty()) {
+        if clique.len() > 2 && (clique.len() as u64 * 2 > values || !flat.parts.linears.is_empty()) {
             covered.extend(pairs());
             flat.add_group(members);
         }
     }
-    flat.pairs.retain(|pair| !is_plain(pair) || !covered.contains(&(pair.0.index, pair.1.index)));
+    flat.parts.pairs.retain(|pair| !is_plain(pair) || !covered.contains(&(pair.0.index, pair.1.index)));
     Ok(())
 }
 

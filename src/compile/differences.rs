@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 
 use super::flat::Flat;
-use crate::constraints::Linear;
+use crate::constraints::{Linear, range_of};
 use crate::engine::{Atom, Limits, Stopped, Var};
 
 /// Arcs relaxed in the hunt for a cycle, in all.
@@ -16,6 +16,7 @@ type Arcs = Vec<Vec<(usize, i128)>>;
 
 pub(super) fn settle(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped> {
     let found: Vec<_> = flat
+        .parts
         .linears
         .iter()
         .filter(|linear| linear.guard == Atom::TRUE)
@@ -37,18 +38,16 @@ pub(super) fn settle(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped> {
     while let Some(&from) = order.get(done) {
         done += 1;
         for &(to, gap) in &arcs[from] {
-            flat.add_clause([flat
-                .domains
-                .at_least(variable(to), saturated(i128::from(flat.domains.min(variable(from))) + gap))]);
+            let least = saturated(i128::from(flat.domains.min(variable(from))) + gap);
+            flat.add_clause([flat.domains.at_least(variable(to), least)]);
             waiting[to] -= 1;
             order.extend((waiting[to] == 0).then_some(to));
         }
     }
     for &from in order.iter().rev() {
         for &(to, gap) in &arcs[from] {
-            flat.add_clause([flat
-                .domains
-                .at_most(variable(from), saturated(i128::from(flat.domains.max(variable(to))) - gap))]);
+            let most = saturated(i128::from(flat.domains.max(variable(to))) - gap);
+            flat.add_clause([flat.domains.at_most(variable(from), most)]);
         }
     }
     if has_rising_cycle(&arcs, (0..arcs.len()).filter(|&node| waiting[node] > 0).collect(), limits)? {
@@ -68,11 +67,8 @@ fn arcs_of(linear: &Linear, flat: &Flat) -> Vec<(usize, usize, i128)> {
     else {
         return Vec::new();
     };
-    let (mut least, mut most) = (0, 0);
-    for &(factor, other) in linear.terms.iter().filter(|term| term.1 != plus && term.1 != minus) {
-        let ends = [flat.domains.min(other), flat.domains.max(other)].map(|end| i128::from(factor * end));
-        (least, most) = (least + ends[0].min(ends[1]), most + ends[0].max(ends[1]));
-    }
+    let others = linear.terms.iter().copied().filter(|term| term.1 != plus && term.1 != minus);
+    let (least, most) = range_of(others, &flat.domains);
     let upper = linear.high.map(|high| (plus.slot(), minus.slot(), -(high - least).div_euclid(factor.into())));
     let lower = linear.low.map(|low| (minus.slot(), plus.slot(), -(most - low).div_euclid(factor.into())));
     upper.into_iter().chain(lower).collect()

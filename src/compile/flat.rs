@@ -1,6 +1,7 @@
 //! A model as variables and primitive constraints, before propagators are chosen.
 
-use crate::constraints::{Linear, LinearExcept};
+use super::parts::Parts;
+use crate::constraints::Linear;
 use crate::engine::{Atom, Domains, Piece, Propagator, Var, bits, simplify_clause};
 use crate::model::{Interval, ValueSet};
 
@@ -9,33 +10,16 @@ const WIDEST_HOLLOWED: u64 = 256;
 
 pub(super) struct Flat {
     pub domains: Domains,
-    pub clauses: Vec<Vec<Atom>>,
-    /// Groups of variables that all differ.
-    pub groups: Vec<Vec<Var>>,
-    /// Pairs that differ, the first without an offset.
-    pub pairs: Vec<(Var, Var)>,
-    pub linears: Vec<Linear>,
-    pub excepts: Vec<LinearExcept>,
+    pub parts: Parts,
     /// Sums of two variables, which clauses enforce. Other sums may be derived from them.
     pub short_sums: Vec<Linear>,
-    pub pieces: Vec<Piece>,
-    /// Constraints that follow from the others.
+    /// Constraints that follow from the parts. The dense kernel does without them.
     pub implied: Vec<Piece>,
 }
 
 impl Flat {
     pub fn new() -> Flat {
-        Flat {
-            domains: Domains::new(),
-            clauses: Vec::new(),
-            groups: Vec::new(),
-            pairs: Vec::new(),
-            linears: Vec::new(),
-            excepts: Vec::new(),
-            short_sums: Vec::new(),
-            pieces: Vec::new(),
-            implied: Vec::new(),
-        }
+        Flat { domains: Domains::new(), parts: Parts::default(), short_sums: Vec::new(), implied: Vec::new() }
     }
 
     pub fn bounds(&self, variable: Var) -> Interval {
@@ -60,7 +44,7 @@ impl Flat {
     }
 
     pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) {
-        self.pieces.push(Piece { propagator, optional: false });
+        self.parts.others.push(Piece::required(propagator));
     }
 
     /// A unit clause takes effect at once, so that later steps see tighter domains.
@@ -69,12 +53,12 @@ impl Flat {
             Some(atoms) if atoms.len() == 1 => {
                 self.domains.decide(atoms[0], 0).expect("a simplified clause has no false atom")
             }
-            other => self.clauses.extend(other),
+            other => self.parts.clauses.extend(other),
         }
     }
 
     pub fn refute(&mut self) {
-        self.clauses.push(Vec::new());
+        self.parts.clauses.push(Vec::new());
     }
 
     /// That a variable is in a set, if one atom can say so.
@@ -167,6 +151,6 @@ impl Flat {
         if ValueSet::from_ranges(open.iter().map(|&member| self.bounds(member))).size() < open.len() as u64 {
             return self.refute();
         }
-        self.groups.extend((open.len() > 1).then_some(open));
+        self.parts.groups.extend((open.len() > 1).then_some(open));
     }
 }

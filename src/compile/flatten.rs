@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::comparison::Form;
 use super::flat::Flat;
+use super::form::Form;
 use super::plan::{Job, Subject};
 use super::tabulate::Tabulator;
+use super::truth_table::Implicates;
 use crate::constraints::{AllDifferent, Enforced, Implied};
 use crate::engine::{Atom, Limits, Piece, Stopped, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, ValueSet, with_stack};
@@ -34,6 +35,7 @@ pub(super) struct Flattener<'a> {
     pub views: &'a [Var],
     pub shared: FxHashMap<Meaning, Var>,
     pub tabulator: Tabulator,
+    pub implicates: Implicates,
     /// By address. The expressions are kept so that no other gets the same one.
     variables: FxHashMap<usize, (Var, Expr)>,
     atoms: FxHashMap<usize, (Atom, Expr)>,
@@ -44,19 +46,8 @@ pub(super) struct Flattener<'a> {
 
 impl<'a> Flattener<'a> {
     pub fn new(job: &'a Job<'a>, flat: Flat, views: &'a [Var], limits: &'a Limits) -> Flattener<'a> {
-        let (shared, variables, atoms, enforced) = Default::default();
-        Flattener {
-            flat,
-            job,
-            views,
-            shared,
-            tabulator: Tabulator::default(),
-            variables,
-            atoms,
-            enforced,
-            limits,
-            steps: 0,
-        }
+        let (shared, tabulator, implicates, variables, atoms, enforced) = Default::default();
+        Flattener { flat, job, views, shared, tabulator, implicates, variables, atoms, enforced, limits, steps: 0 }
     }
 
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Flattened<T>) -> Flattened<T> {
@@ -168,8 +159,9 @@ impl<'a> Flattener<'a> {
     fn enforce_constraint(&mut self, constraint: &Arc<dyn Constraint>, arguments: Vec<Var>, wanted: bool, guard: Atom) {
         let enforced = Enforced::new(Arc::clone(constraint), arguments.clone(), wanted, guard, &self.flat.domains);
         if enforced.prunes() || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
-            let optional = guard == Atom::TRUE && wanted && (&**constraint as &dyn Any).is::<Implied>();
-            self.flat.pieces.push(Piece { propagator: Box::new(enforced), optional });
+            let is_implied = guard == Atom::TRUE && wanted && (&**constraint as &dyn Any).is::<Implied>();
+            let piece = if is_implied { Piece::optional } else { Piece::required };
+            self.flat.parts.others.push(piece(Box::new(enforced)));
         }
     }
 

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::flat::Flat;
 use super::sums::Memberships;
 use crate::constraints::{Linear, common_window};
-use crate::engine::{Atom, Limits, Stopped, Var, bits};
+use crate::engine::{Limits, Stopped, Var, bits};
 
 /// Longer results prune too little to keep.
 const MOST_CELLS: usize = 6;
@@ -27,14 +27,13 @@ pub(super) struct Equation {
 impl Equation {
     /// Only equations of plain sums and differences take part.
     pub fn of(linear: &Linear) -> Option<Equation> {
-        let total =
-            linear.low.filter(|_| linear.low == linear.high && linear.terms.iter().all(|term| term.0.abs() == 1))?;
+        let total = linear.total().filter(|_| linear.terms.iter().all(|term| term.0.abs() == 1))?;
         Some(Equation { factors: linear.terms.iter().map(|&(factor, variable)| (variable, factor)).collect(), total })
     }
 
     pub fn into_linear(self) -> Linear {
         let terms = self.factors.into_iter().map(|(variable, factor)| (factor, variable)).collect();
-        Linear { terms, low: Some(self.total), high: Some(self.total), guard: Atom::TRUE }
+        Linear::equation(terms, self.total)
     }
 
     fn add(&mut self, other: &Equation, sign: i64) {
@@ -68,7 +67,7 @@ pub(super) fn implied_equations(
 ) -> Result<Vec<Equation>, Stopped> {
     let mut deriver = Deriver { memberships, cages: Vec::new(), cages_at: BTreeMap::new() };
     stated.iter().for_each(|equation| deriver.add_cage(equation));
-    let houses: Vec<Option<Equation>> = flat.groups.iter().map(|group| house(group, flat)).collect();
+    let houses: Vec<Option<Equation>> = flat.parts.groups.iter().map(|group| house(group, flat)).collect();
     let mut found = BTreeSet::new();
     let mut steps = 0;
     for start in houses.iter().flatten().filter(|_| !deriver.cages.is_empty()) {

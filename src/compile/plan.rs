@@ -2,7 +2,7 @@
 
 use super::flatten::Flattener;
 use super::lanes::Lanes;
-use super::{assemble, cliques, differences, restrict, sums};
+use super::{cliques, differences, restrict, sums};
 use crate::engine::{Atom, Domains, Engine, Limits, Stopped, Var};
 use crate::model::{Expr, Model, Phase};
 
@@ -74,8 +74,7 @@ impl<'a> Job<'a> {
         }
         let subjects: Vec<Subject> =
             self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
-        let goal = self.model.objective.as_ref().filter(|_| self.optimizing);
-        let goal = goal.map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() });
+        let goal = self.model.cost().filter(|_| self.optimizing);
         let objective = goal.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
         let prefer_high = flattener.preferences(goal.as_ref());
         let mut phases = Vec::new();
@@ -88,14 +87,13 @@ impl<'a> Job<'a> {
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;
-        let (engine, parts) = assemble::assemble(flat, limits)?;
+        let engine = flat.parts.engine(flat.domains, flat.implied, limits)?;
         let [visible, hidden] = self.open_variables(&views, &engine.domains);
         let fits_kernel =
             self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && phases.is_empty();
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
-        let lanes =
-            if fits_kernel && !engine.is_refuted() { Lanes::new(&visible, &assumed, parts, &engine)? } else { None };
+        let lanes = if fits_kernel { Lanes::new(&visible, &assumed, flat.parts, &engine)? } else { None };
         let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
         Ok(Plan {
             engine,

@@ -23,11 +23,11 @@ impl Memberships {
 }
 
 pub(super) fn strengthen(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped> {
-    if flat.groups.is_empty() || flat.linears.is_empty() && flat.short_sums.is_empty() {
+    if flat.parts.groups.is_empty() || flat.parts.linears.is_empty() && flat.short_sums.is_empty() {
         return Ok(());
     }
     let mut memberships = Memberships(vec![Vec::new(); flat.domains.variable_count()]);
-    for (number, group) in flat.groups.iter().enumerate() {
+    for (number, group) in flat.parts.groups.iter().enumerate() {
         let members = group.iter().filter(|member| member.offset == 0 && flat.is_narrow(**member));
         members.for_each(|member| memberships.0[member.slot()].push(number));
     }
@@ -36,7 +36,7 @@ pub(super) fn strengthen(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped
             && linear.terms.len() <= MOST_CELLS
             && linear.terms.iter().any(|term| !memberships.of(term.1).is_empty())
     };
-    let stated: Vec<Linear> = flat.linears.iter().filter(is_relevant).cloned().collect();
+    let stated: Vec<Linear> = flat.parts.linears.iter().filter(is_relevant).cloned().collect();
     let equations: Vec<Equation> =
         stated.iter().chain(flat.short_sums.iter().filter(is_relevant)).filter_map(Equation::of).collect();
     let implied = implied_equations(&equations, flat, &memberships, limits)?;
@@ -48,7 +48,7 @@ pub(super) fn strengthen(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped
     for linear in implied.into_iter().map(Equation::into_linear) {
         limits.check()?;
         awareness.inform(&linear);
-        awareness.flat.implied.push(Piece { propagator: Box::new(linear), optional: false });
+        awareness.flat.implied.push(Piece::required(Box::new(linear)));
     }
     Ok(())
 }
@@ -64,10 +64,7 @@ impl Awareness<'_> {
     /// States the sum again, with each set of differing cells of one factor as a single term.
     fn inform(&mut self, linear: &Linear) {
         let sets = self.partition(&linear.terms);
-        let total = match (
-            &sets[..],
-            linear.low.filter(|_| linear.low == linear.high).and_then(|total| i32::try_from(total).ok()),
-        ) {
+        let total = match (&sets[..], linear.total().and_then(|total| i32::try_from(total).ok())) {
             ([(sign @ (1 | -1), _)], Some(total)) => Some(self.flat.constant(sign * i64::from(total))),
             ([(sign @ (1 | -1), _), (opposite, rest)], Some(total)) if rest.len() == 1 && sign + opposite == 0 => {
                 rest[0].shifted(sign * i64::from(total))
@@ -88,7 +85,7 @@ impl Awareness<'_> {
             }
         }
         if terms.len() < linear.terms.len() {
-            self.flat.implied.push(Piece { propagator: Box::new(Linear { terms, ..linear.clone() }), optional: false });
+            self.flat.implied.push(Piece::required(Box::new(Linear { terms, ..linear.clone() })));
         }
     }
 
@@ -130,10 +127,7 @@ impl Awareness<'_> {
                     values[values.len() - cells.len()..].iter().sum(),
                 );
                 let terms = cells.iter().map(|&cell| (1, cell)).chain([(-1, sum)]).collect();
-                self.flat.implied.push(Piece {
-                    propagator: Box::new(Linear { terms, low: Some(0), high: Some(0), guard: Atom::TRUE }),
-                    optional: false,
-                });
+                self.flat.implied.push(Piece::required(Box::new(Linear::equation(terms, 0))));
                 self.add_distinct_sum(cells, sum);
                 sum
             });
@@ -142,15 +136,13 @@ impl Awareness<'_> {
     }
 
     fn add_distinct_sum(&mut self, cells: &[Var], total: Var) {
-        let around = self.memberships.of(cells[0]).iter().flat_map(|&group| &self.flat.groups[group]).copied();
+        let around = self.memberships.of(cells[0]).iter().flat_map(|&group| &self.flat.parts.groups[group]).copied();
         let mut outsiders: Vec<Var> = around
             .filter(|&other| other.offset == 0 && cells.iter().all(|&cell| self.memberships.differ(cell, other)))
             .collect();
         outsiders.sort_unstable();
         outsiders.dedup();
         let propagator = DistinctSum::new(cells.to_vec(), total, outsiders, &self.flat.domains);
-        self.flat
-            .implied
-            .extend(propagator.map(|propagator| Piece { propagator: Box::new(propagator), optional: true }));
+        self.flat.implied.extend(propagator.map(|propagator| Piece::optional(Box::new(propagator))));
     }
 }

@@ -2,21 +2,15 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::flatten::{Flattened, Flattener};
+use super::flatten::Flattener;
 use crate::constraints::{Enforced, Table};
 use crate::engine::{Atom, Var};
-use crate::model::{Evaluator, Expr, Function, Kind, ValueSet};
+use crate::model::{Evaluator, Expr, Function, Kind};
 
 const LARGEST_EXPRESSION: u32 = 200;
 /// Operations evaluated for one table, and for all the tables of a plan.
 const MOST_STEPS: u64 = 60_000;
 const MOST_STEPS_IN_ALL: u64 = 30_000_000;
-const MOST_BOOLEANS: usize = 5;
-
-/// A clause over numbered inputs: which of them occur, and which of those are false in it.
-type Implicate = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct Tabulator {
@@ -24,7 +18,6 @@ pub(super) struct Tabulator {
     /// By model variable.
     values: Vec<i64>,
     steps: u64,
-    implicates: FxHashMap<(usize, u32), Arc<[Implicate]>>,
 }
 
 /// The variables under a small expression.
@@ -196,65 +189,4 @@ impl Flattener<'_> {
             values.pop();
         }
     }
-}
-
-/// Sums of a few Booleans, as clauses.
-impl Flattener<'_> {
-    pub fn few_booleans(&mut self, sum: &Expr) -> Flattened<Option<Vec<Atom>>> {
-        let operands = sum.kind().operands();
-        let suits = matches!(sum.kind(), Kind::Linear { .. })
-            && operands.len() <= MOST_BOOLEANS
-            && operands.iter().all(|operand| operand.bounds() == (0, 1));
-        suits.then(|| operands.iter().map(|operand| self.atom(operand)).collect()).transpose()
-    }
-
-    /// For each combination of the inputs, whether the sum is in the set.
-    fn truth_table(sum: &Expr, set: &ValueSet) -> u32 {
-        let Kind::Linear { factors, constant, .. } = sum.kind() else { unreachable!("only sums have few Booleans") };
-        let value = |row: u32| {
-            factors
-                .iter()
-                .enumerate()
-                .fold(*constant, |total, (input, factor)| total.wrapping_add(factor * i64::from(row >> input & 1)))
-        };
-        (0..1 << factors.len()).fold(0, |table, row| table | u32::from(set.contains(value(row))) << row)
-    }
-
-    /// `guard -> sum in set`
-    pub fn add_truth_table(&mut self, sum: &Expr, inputs: &[Atom], set: &ValueSet, guard: Atom) {
-        let key = (inputs.len(), Self::truth_table(sum, set));
-        for &(used, negated) in
-            Arc::clone(self.tabulator.implicates.entry(key).or_insert_with(|| prime_implicates(key))).iter()
-        {
-            let atoms = inputs
-                .iter()
-                .enumerate()
-                .filter(|(input, _)| used >> input & 1 == 1)
-                .map(|(input, atom)| atom.signed(negated >> input & 1 == 0));
-            self.flat.add_clause(atoms.chain([!guard]).collect::<Vec<_>>());
-        }
-    }
-
-    pub fn truth_table_atom(&mut self, sum: &Expr, inputs: &[Atom], set: &ValueSet) -> Atom {
-        let truth = self.flat.new_boolean();
-        self.add_truth_table(sum, inputs, set, truth);
-        self.add_truth_table(sum, inputs, &set.complement(), !truth);
-        truth
-    }
-}
-
-/// The shortest clauses that a truth table implies. Unit propagation on them misses nothing.
-fn prime_implicates((inputs, table): (usize, u32)) -> Arc<[Implicate]> {
-    let rows = 0..1u32 << inputs;
-    let excludes = |used: u32, values: u32| rows.clone().all(|row| row & used != values || table >> row & 1 == 0);
-    let is_prime = |&(used, values): &Implicate| {
-        excludes(used, values)
-            && (0..inputs)
-                .map(|input| !(1 << input))
-                .all(|rest| used & rest == used || !excludes(used & rest, values & rest))
-    };
-    rows.clone()
-        .flat_map(|used| rows.clone().filter(move |values| values & !used == 0).map(move |values| (used, values)))
-        .filter(is_prime)
-        .collect()
 }

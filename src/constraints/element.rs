@@ -12,7 +12,7 @@ impl Expr {
     pub fn element(&self, items: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
         let items: Vec<Expr> = items.into_iter().map(Into::into).collect();
         if items.is_empty() {
-            return Expr::from(0).only_if([false.into()]);
+            return Expr::undefined();
         }
         let mut conditions = vec![self.is_in(0..items.len() as i64)];
         for (position, item) in (0i64..).zip(&items) {

@@ -127,8 +127,4 @@ impl Propagator for Enforced {
         self.pruner.as_ref().is_none_or(|pruner| pruner.is_idempotent())
             && self.arguments.iter().all(|argument| argument.index != self.guard.index || self.guard.index == 0)
     }
-
-    fn memory(&self) -> usize {
-        self.pruner.as_ref().map_or(0, |pruner| pruner.memory())
-    }
 }

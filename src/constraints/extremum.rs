@@ -40,7 +40,7 @@ struct Extremum {
 
 impl Extremum {
     fn of(self, entries: Vec<Expr>) -> Expr {
-        if entries.is_empty() { Expr::from(0).only_if([false.into()]) } else { Expr::apply(self, entries) }
+        if entries.is_empty() { Expr::undefined() } else { Expr::apply(self, entries) }
     }
 
     fn pick(self, values: impl Iterator<Item = i64>) -> i64 {

@@ -14,6 +14,23 @@ pub(crate) struct Linear {
     pub guard: Atom,
 }
 
+impl Linear {
+    pub fn equation(terms: Vec<Term>, total: i128) -> Linear {
+        Linear { terms, low: Some(total), high: Some(total), guard: Atom::TRUE }
+    }
+
+    /// What the terms add up to, if this is an equation that always holds.
+    pub fn total(&self) -> Option<i128> {
+        self.low.filter(|_| self.low == self.high && self.guard == Atom::TRUE)
+    }
+}
+
+/// The least and the greatest that some terms can add up to.
+pub(crate) fn range_of(terms: impl IntoIterator<Item = Term>, domains: &Domains) -> (i128, i128) {
+    let shares = terms.into_iter().map(|term| extremes(term, domains));
+    shares.fold((0, 0), |(least, most), (low, high)| (least + i128::from(low), most + i128::from(high)))
+}
+
 /// A note is a term's position (or the number of terms), doubled, plus one of these.
 const TOO_HIGH: u32 = 0;
 const TOO_LOW: u32 = 1;

@@ -30,7 +30,7 @@ pub(crate) use enforced::Enforced;
 pub(crate) use implied::Implied;
 pub(crate) use inverse::inverse;
 pub(crate) use lex::lex_order;
-pub(crate) use linear::{Linear, LinearExcept, Term};
+pub(crate) use linear::{Linear, LinearExcept, Term, range_of};
 pub(crate) use sum_of_two::SumOfTwo;
 pub(crate) use table::Table;
 

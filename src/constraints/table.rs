@@ -213,8 +213,4 @@ impl Propagator for CompactTable {
             }
         }
     }
-
-    fn memory(&self) -> usize {
-        self.words + self.variables.len().max(1)
-    }
 }

@@ -2,9 +2,10 @@
 
 use super::atom::{Atom, Test, Var};
 use super::bits;
+use super::extent::Extent;
 use super::holes::Holes;
-use super::propagator::{Conflict, Outcome, Wake};
-use super::trail::{Cause, Event, Extent, NONE};
+use super::propagator::{Conflict, Outcome};
+use super::trail::{Cause, Event, NONE};
 
 /// The values that every variable can still take.
 ///
@@ -22,11 +23,12 @@ pub struct Domains {
     /// Each variable's latest event above the root.
     pub(super) latest: Vec<u32>,
     /// The lengths of the trail and of `overwritten` where each level began.
-    levels: Vec<(usize, usize)>,
-    pub(super) memory: Vec<u64>,
-    overwritten: Vec<(usize, u64)>,
-    /// Where the running propagator's memory begins.
-    pub(super) memory_start: usize,
+    pub(super) levels: Vec<(usize, usize)>,
+    /// By propagator: words that are restored when search steps back.
+    pub(super) memory: Vec<Vec<u64>>,
+    /// Each a propagator, one of its words, and what that held.
+    pub(super) overwritten: Vec<(usize, usize, u64)>,
+    pub(super) running: usize,
     pub(super) cause: Cause,
     pub(super) note: u32,
     /// The atom that could not be made true in the last conflict.
@@ -117,7 +119,7 @@ impl Domains {
     }
 }
 
-/// Word-wide access and backtrackable memory, for the built-in propagators.
+/// Word-wide access, for the built-in propagators.
 impl Domains {
     /// The values from `base` to `base + 63`, as a word.
     #[inline(always)]
@@ -145,20 +147,6 @@ impl Domains {
         }
         let (low, high) = (extent.min.abs_diff(extent.base), extent.max.abs_diff(extent.base));
         high - low + 1 - self.holes.count_between(variable.slot(), low, high)
-    }
-
-    #[inline]
-    pub(crate) fn recall(&self, word: usize) -> u64 {
-        self.memory[self.memory_start + word]
-    }
-
-    #[inline]
-    pub(crate) fn remember(&mut self, word: usize, value: u64) {
-        let address = self.memory_start + word;
-        let old = std::mem::replace(&mut self.memory[address], value);
-        if old != value && !self.levels.is_empty() {
-            self.overwritten.push((address, old));
-        }
     }
 }
 
@@ -276,7 +264,7 @@ impl Domains {
     }
 }
 
-/// The trail.
+/// The store itself.
 impl Domains {
     pub(crate) fn new() -> Domains {
         let mut domains = Domains {
@@ -289,7 +277,7 @@ impl Domains {
             levels: Vec::new(),
             memory: Vec::new(),
             overwritten: Vec::new(),
-            memory_start: 0,
+            running: 0,
             cause: Cause::Decision,
             note: 0,
             refused: Atom::FALSE,
@@ -327,66 +315,5 @@ impl Domains {
         let distance = value.wrapping_sub(extent.base) as u64;
         (extent.min..=extent.max).contains(&value)
             && if extent.is_narrow() { extent.bits >> distance & 1 == 1 } else { !self.holes.contains(slot, distance) }
-    }
-
-    /// The number of decisions in force.
-    #[inline]
-    pub(crate) fn level(&self) -> usize {
-        self.levels.len()
-    }
-
-    #[inline]
-    pub(crate) fn event(&self, place: usize) -> &Event {
-        &self.trail[place]
-    }
-
-    /// The events of the levels above `level`.
-    pub(crate) fn events_above(&self, level: usize) -> &[Event] {
-        self.levels.get(level).map_or(&[], |&(start, _)| &self.trail[start..])
-    }
-
-    /// A variable's events above the root, latest first, with their places on the trail.
-    #[inline]
-    pub(super) fn history(&self, slot: usize) -> impl Iterator<Item = (usize, &Event)> {
-        let mut next = self.latest[slot];
-        std::iter::from_fn(move || {
-            let event = self.trail.get(next as usize)?;
-            Some((std::mem::replace(&mut next, event.previous) as usize, event))
-        })
-    }
-
-    pub(super) fn open_level(&mut self) {
-        self.levels.push((self.trail.len(), self.overwritten.len()));
-    }
-
-    pub(super) fn undo_to(&mut self, level: usize) {
-        let Some(&(events, words)) = self.levels.get(level) else { return };
-        for event in self.trail.drain(events..).rev() {
-            let slot = event.atom.slot();
-            self.extents[slot] = event.before;
-            self.latest[slot] = event.previous;
-            if event.atom.test == Test::Unequal {
-                self.holes.set(slot, event.atom.operand.abs_diff(event.before.base), false);
-            }
-        }
-        for (address, old) in self.overwritten.drain(words..).rev() {
-            self.memory[address] = old;
-        }
-        self.levels.truncate(level);
-    }
-
-    #[inline(always)]
-    fn record(&mut self, atom: Atom, after: Extent) {
-        let slot = atom.slot();
-        let before = std::mem::replace(&mut self.extents[slot], after);
-        let previous = self.latest[slot];
-        if self.levels.is_empty() {
-            self.roots[slot] = after;
-        } else {
-            self.latest[slot] = self.trail.len() as u32;
-        }
-        let raises = Wake::raised_by(&before, &after);
-        let (cause, note, level) = (self.cause, self.note, self.levels.len() as u32);
-        self.trail.push(Event { atom, before, cause, note, level, previous, raises });
     }
 }

@@ -3,7 +3,7 @@
 use super::atom::{Atom, Test, Var};
 use super::bits;
 use super::domains::Domains;
-use super::trail::Extent;
+use super::extent::Extent;
 
 /// A question about one removal or failure, with the domains as they were just before it.
 ///

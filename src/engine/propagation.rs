@@ -21,13 +21,22 @@ const LONGEST_REST: u32 = 256;
 pub(crate) struct Piece {
     pub propagator: Box<dyn Propagator>,
     /// Other pieces enforce the same constraint, so this one may be skipped.
-    pub optional: bool,
+    optional: bool,
+}
+
+impl Piece {
+    pub fn required(propagator: Box<dyn Propagator>) -> Piece {
+        Piece { propagator, optional: false }
+    }
+
+    pub fn optional(propagator: Box<dyn Propagator>) -> Piece {
+        Piece { propagator, optional: true }
+    }
 }
 
 #[derive(Clone)]
 struct Installed {
     propagator: Box<dyn Propagator>,
-    memory_start: usize,
     work: u32,
     idempotent: bool,
     rest: Option<Rest>,
@@ -75,7 +84,7 @@ impl Engine {
         let mut queues: [VecDeque<u32>; 3] = Default::default();
         let mut installed = Vec::with_capacity(pieces.len());
         domains.trail.clear();
-        domains.memory.clear();
+        domains.memory = vec![Vec::new(); pieces.len()];
         for (id, Piece { propagator, optional }) in (0..).zip(pieces) {
             let mut watches = propagator.watches();
             watches.retain(|&(variable, _)| !domains.is_fixed(variable));
@@ -86,10 +95,7 @@ impl Engine {
             let cost = propagator.cost();
             wiring.costs.push(cost);
             queues[cost as usize].push_back(id);
-            let memory_start = domains.memory.len();
-            domains.memory.resize(memory_start + propagator.memory(), 0);
             installed.push(Installed {
-                memory_start,
                 work: 4 + ((watches.len() as u32) << cost as u32) / 2,
                 idempotent: propagator.is_idempotent(),
                 rest: optional.then(Rest::default),
@@ -250,7 +256,7 @@ impl Engine {
         }
         self.work += u64::from(piece.work);
         (self.domains.cause, self.domains.note) = (Cause::Propagator(id), 0);
-        self.domains.memory_start = piece.memory_start;
+        self.domains.running = id as usize;
         let outcome = piece.propagator.propagate(&mut self.domains);
         if let Some(rest) = &mut piece.rest {
             rest.fruitless_runs = match outcome {

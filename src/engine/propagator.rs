@@ -1,6 +1,6 @@
 //! The interface between the engine and the algorithms that prune.
 
-use super::trail::Extent;
+use super::extent::Extent;
 use super::{Domains, Explanation, Var};
 
 /// The domains leave no way to satisfy a constraint. Only [`Domains`] makes one.
@@ -75,12 +75,6 @@ pub trait Propagator: dyn_clone::DynClone + Send + Sync {
     /// Whether a second run straight after the first would always do nothing.
     fn is_idempotent(&self) -> bool {
         false
-    }
-
-    /// How many words of backtrackable memory a built-in propagator needs. They start at zero.
-    #[doc(hidden)]
-    fn memory(&self) -> usize {
-        0
     }
 }
 

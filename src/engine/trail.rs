@@ -1,62 +1,12 @@
 //! The record of every change to a domain, from which search steps back and learning reasons.
 
 use super::atom::{Atom, Test};
-use super::bits;
+use super::domains::Domains;
+use super::extent::Extent;
+use super::propagator::Wake;
 
 /// No event: the end of a variable's chain.
 pub(super) const NONE: u32 = u32::MAX;
-
-/// One variable's values. A *narrow* variable spans at most 64 and keeps them all in `bits`;
-/// a *wide* one has `bits == 0`, and keeps its holes elsewhere.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
-    pub min: i64,
-    pub max: i64,
-    pub bits: u64,
-    /// The value of bit 0.
-    pub base: i64,
-}
-
-impl Extent {
-    #[inline]
-    pub fn is_narrow(&self) -> bool {
-        self.bits != 0
-    }
-
-    #[inline]
-    pub fn is_fixed(&self) -> bool {
-        self.min == self.max
-    }
-
-    /// The bit of `value`, which may lie outside the word.
-    #[inline]
-    pub fn position(&self, value: i64) -> i64 {
-        value.saturating_sub(self.base)
-    }
-
-    #[inline]
-    pub fn bit(&self, value: i64) -> u64 {
-        bits::shift(1, self.position(value))
-    }
-
-    /// The values from `base` up as a word. For a wide variable, `holes` gives the word of holes
-    /// from some distance above its own base.
-    #[inline(always)]
-    pub fn window(&self, base: i64, holes: impl FnOnce(u64) -> u64) -> u64 {
-        if self.is_narrow() {
-            bits::shift(self.bits, self.base.saturating_sub(base))
-        } else {
-            self.wide_window(base, holes)
-        }
-    }
-
-    #[inline(never)]
-    fn wide_window(&self, base: i64, holes: impl FnOnce(u64) -> u64) -> u64 {
-        let (low, high) = (self.min.saturating_sub(base).max(0), self.max.saturating_sub(base));
-        let inside = bits::from_position(low) & bits::up_to_position(high);
-        if inside == 0 { 0 } else { inside & !(holes((base + low).abs_diff(self.base)) << low) }
-    }
-}
 
 /// Who made a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,5 +41,86 @@ impl Event {
 
     pub fn is_hole_at(&self, value: i64) -> bool {
         self.atom.test == Test::Unequal && self.atom.operand == value
+    }
+}
+
+impl Domains {
+    /// The number of decisions in force.
+    #[inline]
+    pub(crate) fn level(&self) -> usize {
+        self.levels.len()
+    }
+
+    #[inline]
+    pub(crate) fn event(&self, place: usize) -> &Event {
+        &self.trail[place]
+    }
+
+    /// The events of the levels above `level`.
+    pub(crate) fn events_above(&self, level: usize) -> &[Event] {
+        self.levels.get(level).map_or(&[], |&(start, _)| &self.trail[start..])
+    }
+
+    /// A variable's events above the root, latest first, with their places on the trail.
+    #[inline]
+    pub(super) fn history(&self, slot: usize) -> impl Iterator<Item = (usize, &Event)> {
+        let mut next = self.latest[slot];
+        std::iter::from_fn(move || {
+            let event = self.trail.get(next as usize)?;
+            Some((std::mem::replace(&mut next, event.previous) as usize, event))
+        })
+    }
+
+    pub(super) fn open_level(&mut self) {
+        self.levels.push((self.trail.len(), self.overwritten.len()));
+    }
+
+    pub(super) fn undo_to(&mut self, level: usize) {
+        let Some(&(events, words)) = self.levels.get(level) else { return };
+        for event in self.trail.drain(events..).rev() {
+            let slot = event.atom.slot();
+            self.extents[slot] = event.before;
+            self.latest[slot] = event.previous;
+            if event.atom.test == Test::Unequal {
+                self.holes.set(slot, event.atom.operand.abs_diff(event.before.base), false);
+            }
+        }
+        for (propagator, word, old) in self.overwritten.drain(words..).rev() {
+            self.memory[propagator][word] = old;
+        }
+        self.levels.truncate(level);
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, atom: Atom, after: Extent) {
+        let slot = atom.slot();
+        let before = std::mem::replace(&mut self.extents[slot], after);
+        let previous = self.latest[slot];
+        if self.levels.is_empty() {
+            self.roots[slot] = after;
+        } else {
+            self.latest[slot] = self.trail.len() as u32;
+        }
+        let raises = Wake::raised_by(&before, &after);
+        let (cause, note, level) = (self.cause, self.note, self.levels.len() as u32);
+        self.trail.push(Event { atom, before, cause, note, level, previous, raises });
+    }
+
+    /// A word of the running propagator's memory, which is 0 until it is written.
+    #[inline]
+    pub(crate) fn recall(&self, word: usize) -> u64 {
+        self.memory[self.running].get(word).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(crate) fn remember(&mut self, word: usize, value: u64) {
+        let memory = &mut self.memory[self.running];
+        if word >= memory.len() {
+            memory.resize(word + 1, 0);
+        }
+        let old = std::mem::replace(&mut memory[word], value);
+        if old != value && !self.levels.is_empty() {
+            self.overwritten.push((self.running, word, old));
+        }
     }
 }

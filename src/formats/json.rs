@@ -49,9 +49,8 @@ pub(crate) fn rule(model: &Model, rule: usize) -> Json {
 }
 
 pub(crate) fn clue(model: &Model, clue: usize) -> Json {
-    let clue = &model.clues[clue];
-    let mut object = item("clue", model.describe_clue(clue, &clue.value), Some(&clue.span));
-    if let Some((parameter, indices)) = model.origin_of(clue) {
+    let mut object = item("clue", model.describe_clue(clue), Some(&model.clues[clue].span));
+    if let Some((parameter, indices)) = model.origin_of(&model.clues[clue]) {
         object["param"] = parameter.into();
         object["at"] = indices.iter().map(constant).collect();
     }

@@ -2,12 +2,13 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::array::{Array, Axis, entry_name, indices_at};
+use super::array::{Array, Axis};
+use super::clue::{Clue, Parameter};
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Fault};
-use super::parts::{Clue, Declaration, Expectation, Objective, Parameter, Phase, Requirement, Rule, Show};
+use super::parts::{Declaration, Expectation, Objective, Phase, Requirement, Rule, Show};
 use super::set::ValueSet;
-use super::value::{Enumeration, Value, common_enumeration};
+use super::value::{Enumeration, Value};
 use crate::diagnostic::{Error, Result, Span, limit};
 
 /// Variables and the constraints on them, read from a file or built in Rust.
@@ -221,6 +222,11 @@ impl Model {
         conditions
     }
 
+    /// The objective as something to make small.
+    pub(crate) fn cost(&self) -> Option<Expr> {
+        self.objective.as_ref().map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() })
+    }
+
     pub(crate) fn without_objective(self) -> Model {
         Model { objective: None, ..self }
     }
@@ -242,61 +248,5 @@ impl Model {
         }
         Err(Error::new("the search gave an answer that breaks a rule")
             .with_help("this is a fault in csp or in a constraint's propagator"))
-    }
-
-    /// The value as a clue for this entry of a `given`, or why it cannot be one.
-    pub(crate) fn admit_clue(&self, clue: &Clue, value: &Value) -> Result<Value> {
-        let subject = &clue.subject;
-        let named = |enumeration: &Enumeration| match value {
-            Value::Text(text) => Some(enumeration.members().iter().position(|member| **member == **text)? as i64 + 1),
-            _ => None,
-        };
-        let value =
-            subject.enumeration().and_then(named).map_or_else(|| value.clone(), |number| subject.with_number(number));
-        match (subject, value.code()) {
-            (Value::Tuple(_) | Value::Array(_), _) => {
-                Err(Error::new("clues are given to single values, or to an array of them"))
-            }
-            (Value::Term(..), None) if !value.is_blank() => {
-                Err(Error::new(format!("{} cannot be a clue for {}", value.description(), subject.description())))
-            }
-            (Value::Term(term, _), Some(code)) => {
-                common_enumeration([subject, &value])?;
-                match term.as_variable().filter(|&variable| !self.declaration_of(variable).domain.contains(code)) {
-                    Some(variable) => {
-                        let (name, domain) = (self.name_of(variable), &self.declaration_of(variable).domain);
-                        Err(Error::new(format!("the clue {value} is not in {domain}, the domain of {name}")))
-                    }
-                    None => Ok(value),
-                }
-            }
-            _ => Ok(value),
-        }
-    }
-
-    /// The parameter entry that a clue comes from: its name and indices.
-    pub(crate) fn origin_of(&self, clue: &Clue) -> Option<(&str, Vec<Value>)> {
-        let (parameter, place) = clue.origin?;
-        let parameter = &self.parameters[parameter];
-        let indices = parameter.value.rectangular().map_or(Vec::new(), |array| indices_at(&array.axes, place));
-        Some((parameter.name.text(), indices))
-    }
-
-    /// A clue in words, with this value: `cell[1,2] = 5`.
-    pub(crate) fn describe_clue(&self, clue: &Clue, value: &Value) -> String {
-        let (variable, statement) = (clue.variable(), &clue.statement);
-        match (variable.filter(|&variable| self.is_visible(variable)), self.origin_of(clue)) {
-            (Some(variable), _) => format!("{} = {value}", self.name_of(variable)),
-            (_, Some((name, indices))) => format!("{} = {value}", entry_name(name, &indices)),
-            _ => {
-                let indices = clue.place.map_or(Vec::new(), |place| indices_at(&statement.axes, place));
-                let context = if statement.loop_values.is_empty() { "" } else { " for " };
-                format!(
-                    "{} = {value}{context}{}",
-                    entry_name(&statement.subject.summary(), &indices),
-                    statement.loop_values
-                )
-            }
-        }
     }
 }

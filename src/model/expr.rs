@@ -136,6 +136,11 @@ impl Expr {
         Expr(Arc::new(Node { condition: Some(condition), boolean: false, ..Arc::unwrap_or_clone(inner.0) }))
     }
 
+    /// A number that never has a value.
+    pub(crate) fn undefined() -> Expr {
+        Expr::from(0).only_if([false.into()])
+    }
+
     /// The same value without its condition.
     pub(crate) fn total(&self) -> Expr {
         match self.condition() {

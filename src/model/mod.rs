@@ -5,6 +5,7 @@
 mod arguments;
 mod array;
 mod build;
+mod clue;
 mod constraint;
 mod definition;
 mod evaluate;
@@ -17,6 +18,7 @@ mod value;
 pub use arguments::Arguments;
 pub(crate) use array::{Array, Axis, Grid, checked_length, indices_at};
 pub(crate) use build::binary_operator;
+pub(crate) use clue::{Clue, Given, Parameter};
 pub use constraint::Constraint;
 pub(crate) use constraint::{Function, Interval};
 pub use definition::Model;

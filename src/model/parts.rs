@@ -1,7 +1,5 @@
 //! The things that a model is made of, besides expressions.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 
 use super::array::{Axis, entry_name, indices_at};
@@ -60,106 +58,18 @@ impl Rule {
     }
 }
 
+/// A rule or a clue, by its place in the model.
+#[derive(Clone, Copy)]
+pub(crate) enum Premise {
+    Rule(usize),
+    Clue(usize),
+}
+
 /// A condition that every solution meets.
 #[derive(Clone, Debug)]
 pub(crate) struct Requirement {
     pub condition: Expr,
     pub rule: usize,
-}
-
-/// One entry of a `given`, whether or not a clue is supplied for it.
-#[derive(Clone, Debug)]
-pub(crate) struct Clue {
-    /// The left side: a term, or a constant that may be `blank`.
-    pub subject: Value,
-    /// The right side; `blank` if there is no clue.
-    pub value: Value,
-    /// The parameter that the value comes from, and the entry's place in it.
-    pub origin: Option<(usize, usize)>,
-    pub statement: Arc<Given>,
-    /// The entry's place in the statement's left side, if that is an array.
-    pub place: Option<usize>,
-    /// Where the value was written.
-    pub span: Span,
-}
-
-/// One run of a `given` statement.
-#[derive(Debug)]
-pub(crate) struct Given {
-    pub subject: Span,
-    pub axes: Vec<Axis>,
-    pub loop_values: String,
-}
-
-impl Clue {
-    pub fn is_supplied(&self) -> bool {
-        !self.value.is_blank()
-    }
-
-    /// The left side, if it is just a variable.
-    pub fn variable(&self) -> Option<usize> {
-        if let Value::Term(term, _) = &self.subject { term.as_variable() } else { None }
-    }
-
-    /// The variable and its value, if the clue gives one outright.
-    pub fn placement(&self) -> Option<(usize, i64)> {
-        self.variable().zip(self.value.code())
-    }
-
-    /// What the clue would say with this value.
-    pub fn condition_for(&self, value: &Value) -> Expr {
-        match (self.subject.scalar(), value.code(), &self.subject, value) {
-            (Ok(subject), Some(code), ..) => subject.equals(code),
-            (_, _, Value::Text(one), Value::Text(other)) => (one == other).into(),
-            _ => false.into(),
-        }
-    }
-
-    pub fn condition(&self) -> Expr {
-        self.condition_for(&self.value)
-    }
-}
-
-/// A `param` and what became of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    pub name: Span,
-    pub value: Value,
-    /// A `given` reads it, whole or by constant index.
-    pub given: bool,
-    /// Its values shape the rules.
-    pub read_by_rules: bool,
-    /// Its shape sizes the puzzle.
-    pub sizes_rules: bool,
-    /// A `require` looks at its values.
-    pub checked: bool,
-    /// The lengths of an array that it is given whole to.
-    pub given_shape: Option<Vec<usize>>,
-    /// `--set` replaced it.
-    pub replaced: bool,
-    /// Whether its name, in a `set` of a file that uses the main one, refers to it.
-    pub outermost: bool,
-}
-
-impl Parameter {
-    pub fn new(name: Span) -> Parameter {
-        Parameter {
-            name,
-            value: Value::Blank,
-            given: false,
-            read_by_rules: false,
-            sizes_rules: false,
-            checked: false,
-            given_shape: None,
-            replaced: false,
-            outermost: false,
-        }
-    }
-
-    /// Whether its values can be swapped without compiling again.
-    pub fn holds_clues(&self) -> bool {
-        self.given && !self.read_by_rules
-    }
 }
 
 /// The expression to make as small or as large as possible.

@@ -53,7 +53,7 @@ pub(crate) fn distinguishing_clue(model: &Model, first: &[i64], second: &[i64]) 
             .variables()
             .into_iter()
             .all(|variable| model.is_visible(variable))
-            .then(|| model.describe_clue(clue, &clue.subject.with_number(value)))
+            .then(|| model.describe_as(clue, &clue.subject.with_number(value)))
     });
     from_given.or_else(|| {
         let variable =

@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::hint::{Tutor, difficulty};
+use super::hint::{Lesson, Tutor, difficulty};
 use super::oracle::{ClueSlots, Filled, Rivals, subject_of};
 use super::symmetry::Symmetry;
 use crate::compile::{Job, Plan};
@@ -114,7 +114,8 @@ impl<'a> Generator<'a> {
             }
             let Some(wanted) = &self.difficulty else { return Ok(generated) };
             let model = self.model(&generated)?;
-            let rating = difficulty(&Tutor::new(&model, self.limits)?.path(vec![generated.solution.clone()])?);
+            let tutor = Tutor::new(&model, self.limits)?;
+            let rating = difficulty(&Lesson::new(&tutor, vec![generated.solution.clone()])?.path()?);
             generated.difficulty = Some(rating);
             if wanted.contains(&rating) {
                 return Ok(generated);

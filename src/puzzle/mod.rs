@@ -15,6 +15,6 @@ pub(crate) use check::{distinguishing_clue, redundant_clues, two_solutions};
 pub(crate) use clue_files::ClueTarget;
 pub(crate) use conflict::{Conflict, find_conflict};
 pub(crate) use generate::{Generated, Generator};
-pub(crate) use hint::{Hint, Reasoning, Tutor, difficulty};
+pub(crate) use hint::{Hint, Lesson, Reasoning, Tutor, difficulty};
 pub(crate) use ordered::in_order;
 pub(crate) use symmetry::Symmetry;

@@ -20,7 +20,7 @@ pub(super) type Filled = (usize, i64);
 
 /// A clue's left side as a number. One that cannot be a number is never defined.
 pub(super) fn subject_of(model: &Model, clue: usize) -> Expr {
-    model.clues[clue].subject.scalar().unwrap_or_else(|_| Expr::from(0).only_if([false.into()]))
+    model.clues[clue].subject.scalar().unwrap_or_else(|_| Expr::undefined())
 }
 
 impl ClueSlots {

@@ -15,7 +15,7 @@ use super::trace::Tracer;
 use crate::compile::Job;
 use crate::constraints::AllDifferent;
 use crate::engine::{Atom, Limits, Stopped};
-use crate::model::{Evaluator, Expr, Kind, Model, ValueSet};
+use crate::model::{Evaluator, Expr, Kind, Model, Premise, ValueSet};
 
 /// Domains with more values are tried but not filtered.
 const MOST_FILTERED: u64 = 1 << 16;
@@ -25,13 +25,7 @@ struct Check {
     condition: Expr,
     /// The position of its last variable.
     last: usize,
-    source: Source,
-}
-
-#[derive(Clone, Copy)]
-enum Source {
-    Rule(usize),
-    Clue(usize),
+    premise: Premise,
 }
 
 /// The state of one variable on the current line of search.
@@ -73,11 +67,7 @@ impl<'a> Textbook<'a> {
             (0..model.variable_count()).partition(|&variable| model.is_visible(variable));
         let visible = order.len();
         order.extend(hidden);
-        let goal = model
-            .objective
-            .as_ref()
-            .filter(|_| optimizing)
-            .map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() });
+        let goal = model.cost().filter(|_| optimizing);
         let mut search = Textbook {
             model,
             forward: settings.search == Search::Forward,
@@ -101,13 +91,13 @@ impl<'a> Textbook<'a> {
         };
         let mut positions = vec![0; search.order.len()];
         search.order.iter().enumerate().for_each(|(position, &variable)| positions[variable] = position);
-        let clues = model.supplied_clues().map(|clue| (model.clues[clue].condition(), Source::Clue(clue)));
-        for (condition, source) in
-            clues.chain(model.requirements.iter().map(|rule| (rule.condition.clone(), Source::Rule(rule.rule))))
+        let clues = model.supplied_clues().map(|clue| (model.clues[clue].condition(), Premise::Clue(clue)));
+        for (condition, premise) in
+            clues.chain(model.requirements.iter().map(|rule| (rule.condition.clone(), Premise::Rule(rule.rule))))
         {
             for part in pairwise(&condition) {
                 search.limits.check()?;
-                search.add_check(part, source, &positions);
+                search.add_check(part, premise, &positions);
             }
         }
         Ok(search)
@@ -123,11 +113,11 @@ impl<'a> Textbook<'a> {
         }
     }
 
-    fn add_check(&mut self, condition: Expr, source: Source, positions: &[usize]) {
+    fn add_check(&mut self, condition: Expr, premise: Premise, positions: &[usize]) {
         let mut scope: Vec<usize> = condition.variables().into_iter().map(|variable| positions[variable]).collect();
         scope.sort_unstable();
         let (check, last) = (self.checks.len(), scope.pop());
-        self.checks.push(Check { condition, last: last.unwrap_or(0), source });
+        self.checks.push(Check { condition, last: last.unwrap_or(0), premise });
         match (last.map(|last| (last, self.domains[last].size() <= MOST_FILTERED)), scope.pop()) {
             (None, _) => self.descending &= self.passes(check),
             (Some((_, true)), None) => self.descending &= self.filter(check),
@@ -142,11 +132,11 @@ impl<'a> Textbook<'a> {
         }
     }
 
-    fn source_of(&self, check: usize) -> String {
-        match self.checks[check].source {
-            Source::Rule(rule) => self.model.rules[rule].text(),
-            Source::Clue(clue) => {
-                format!("the clue {}", self.model.describe_clue(&self.model.clues[clue], &self.model.clues[clue].value))
+    fn premise_of(&self, check: usize) -> String {
+        match self.checks[check].premise {
+            Premise::Rule(rule) => self.model.rules[rule].text(),
+            Premise::Clue(clue) => {
+                format!("the clue {}", self.model.describe_clue(clue))
             }
         }
     }
@@ -154,7 +144,7 @@ impl<'a> Textbook<'a> {
     fn passes(&mut self, check: usize) -> bool {
         let holds = self.evaluator.holds(&self.checks[check].condition, &self.values);
         if !holds {
-            self.say(self.levels.len(), |_| format!("dead end: this breaks {}", self.source_of(check)));
+            self.say(self.levels.len(), |_| format!("dead end: this breaks {}", self.premise_of(check)));
         }
         holds
     }
@@ -179,7 +169,7 @@ impl<'a> Textbook<'a> {
                 "{} loses {}, leaving {leaving}  ({})",
                 name(),
                 tracer.values(variable, lost.values()),
-                self.source_of(check)
+                self.premise_of(check)
             )
         });
         if left.is_empty() {

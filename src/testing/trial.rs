@@ -32,8 +32,7 @@ impl<'a> Trial<'a> {
         solutions.retain(|values| {
             !instance.admits(guard, values[guard.slot()]) || constraint.check(&instance.arguments_in(values))
         });
-        let engine =
-            Engine::new(instance.domains.clone(), vec![Piece { propagator, optional: false }], Limits::default());
+        let engine = Engine::new(instance.domains.clone(), vec![Piece::required(propagator)], Limits::default());
         Trial { instance, solutions, engine, root: Vec::new(), choices: Vec::new(), report: Report::default() }
     }
 

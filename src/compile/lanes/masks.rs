@@ -1,7 +1,7 @@
 //! Lays out the lanes, and writes each conflict between two literals into their masks.
 
 use super::{Block, Lanes, MOST_LANES};
-use crate::compile::assemble::Parts;
+use crate::compile::parts::Parts;
 use crate::constraints::common_window;
 use crate::engine::{Atom, Domains, Var, bits};
 

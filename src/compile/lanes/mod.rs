@@ -15,7 +15,7 @@
 mod masks;
 mod sums;
 
-use super::assemble::Parts;
+use super::parts::Parts;
 use crate::engine::{Domains, Engine, Propagator, Stopped, Test, Var, simplify_clause};
 use masks::Builder;
 pub(crate) use sums::{LaneSum, Sums};
@@ -87,7 +87,11 @@ impl Lanes {
         let is_small = |&variable: &Var| {
             domains.extent(variable).is_narrow() && domains.max(variable) - domains.min(variable) < 63
         };
-        if variables.is_empty() || variables.len() > MOST_LANES || !variables.iter().all(is_small) {
+        if engine.is_refuted()
+            || variables.is_empty()
+            || variables.len() > MOST_LANES
+            || !variables.iter().all(is_small)
+        {
             return Ok(None);
         }
         let mut lane_of = vec![None; domains.variable_count()];

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::compile::assemble::Parts;
+use crate::compile::parts::Parts;
 use crate::constraints::Term;
 use crate::engine::{Atom, Domains, Var};
 

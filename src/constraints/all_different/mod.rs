@@ -93,5 +93,5 @@ pub(crate) fn all_different_pieces(variables: &[Var], domains: &Domains) -> Vec<
     };
     let strong =
         domain_strength(variables, domains).unwrap_or_else(|| Box::new(bounds::Bounds::new(variables.to_vec())));
-    vec![Piece { propagator: cheap, optional: false }, Piece { propagator: strong, optional: true }]
+    vec![Piece::required(cheap), Piece::optional(strong)]
 }

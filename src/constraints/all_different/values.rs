@@ -40,8 +40,4 @@ impl Propagator for Values {
     fn cost(&self) -> Cost {
         Cost::Low
     }
-
-    fn memory(&self) -> usize {
-        self.variables.len().div_ceil(64)
-    }
 }

@@ -6,7 +6,7 @@ use super::connected::Connected;
 use super::lattice::Lattice;
 use super::walk::{Flood, Graph};
 use crate::constraints::{Implied, watch_all};
-use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
+use crate::engine::{Cost, Domains, Explanation, Outcome, Partition, Propagator, Var, Wake};
 use crate::model::{Constraint, Expr, Registry};
 
 /// Taller lattices would make the expression for "inside" too deep.
@@ -60,7 +60,7 @@ impl Constraint for SingleLoop {
 
     fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {
         let (graph, edges) = (Arc::clone(&self.graph), arguments.to_vec());
-        Some(Box::new(NoEarlyClosing { graph, edges, leaders: Vec::new(), flood: Flood::default() }))
+        Some(Box::new(NoEarlyClosing { graph, edges, paths: Partition::default(), flood: Flood::default() }))
     }
 }
 
@@ -69,27 +69,21 @@ impl Constraint for SingleLoop {
 struct NoEarlyClosing {
     graph: Arc<Graph>,
     edges: Vec<Var>,
-    /// A union-find forest over the points.
-    leaders: Vec<u32>,
+    /// The points, joined by the true edges.
+    paths: Partition,
     flood: Flood,
 }
 
 impl NoEarlyClosing {
     #[inline]
-    fn leader(&mut self, node: u32) -> usize {
-        let mut point = node as usize - self.edges.len();
-        while self.leaders[point] as usize != point {
-            self.leaders[point] = self.leaders[self.leaders[point] as usize];
-            point = self.leaders[point] as usize;
-        }
-        point
+    fn ends(&self, edge: usize) -> [usize; 2] {
+        let ends = self.graph.around(edge);
+        [ends[0], ends[1]].map(|node| node as usize - self.edges.len())
     }
 
     #[inline]
     fn leaders_of(&mut self, edge: usize) -> [usize; 2] {
-        let ends = self.graph.around(edge);
-        let (one, other) = (ends[0], ends[1]);
-        [self.leader(one), self.leader(other)]
+        self.ends(edge).map(|point| self.paths.leader(point))
     }
 }
 
@@ -99,15 +93,13 @@ impl Propagator for NoEarlyClosing {
     }
 
     fn propagate(&mut self, domains: &mut Domains) -> Outcome {
-        self.leaders.clear();
-        self.leaders.extend(0..(self.graph.node_count() - self.edges.len()) as u32);
+        self.paths.reset(self.graph.node_count() - self.edges.len());
         let (mut first, mut closing) = (None, None);
         for edge in 0..self.edges.len() {
             if domains.min(self.edges[edge]) == 1 {
-                let [one, other] = self.leaders_of(edge);
-                self.leaders[one.max(other)] = one.min(other) as u32;
+                let [one, other] = self.ends(edge);
                 first = first.or(Some(edge));
-                closing = closing.or((one == other).then_some(edge));
+                closing = closing.or((!self.paths.merge(one, other)).then_some(edge));
             }
         }
         let Some(leader) = first.map(|edge| self.leaders_of(edge)[0]) else { return Ok(()) };

@@ -151,7 +151,7 @@ pub(super) fn select(position: &Expr, options: &[Value]) -> Result<Value> {
         });
     }
     let term = |option: &Value| match option {
-        Value::Blank => Ok(Expr::from(0).only_if([false.into()])),
+        Value::Blank => Ok(Expr::undefined()),
         _ => option.scalar().map_err(|_| {
             Error::new(format!("a variable cannot choose {}", option.description()))
                 .with_help("to draw text, use `show … with symbols: […]`")

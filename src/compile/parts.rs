@@ -1,24 +1,18 @@
-//! Chooses propagators for the primitive constraints, and builds the engine.
+//! The primitive constraints, and the choice of propagators for them.
 
-use super::flat::Flat;
 use crate::constraints::{Apart, Linear, LinearExcept, SumOfTwo, all_different_pieces};
 use crate::engine::{Atom, Domains, Engine, Limits, Piece, Propagator, Stopped, Var};
 
-/// The constraints sorted as the dense kernel wants them, without those that are only implied.
 #[derive(Default)]
 pub(super) struct Parts {
+    /// Groups of variables that all differ.
     pub groups: Vec<Vec<Var>>,
+    /// Pairs that differ, the first without an offset.
     pub pairs: Vec<(Var, Var)>,
     pub clauses: Vec<Vec<Atom>>,
     pub linears: Vec<Linear>,
     pub excepts: Vec<LinearExcept>,
     pub others: Vec<Piece>,
-}
-
-pub(super) fn assemble(flat: Flat, limits: &Limits) -> Result<(Engine, Parts), Stopped> {
-    let Flat { domains, clauses, groups, pairs, linears, excepts, pieces, implied, .. } = flat;
-    let parts = Parts { groups, pairs, clauses, linears, excepts, others: pieces };
-    Ok((parts.engine(domains, implied, limits)?, parts))
 }
 
 impl Parts {
@@ -32,14 +26,12 @@ impl Parts {
         arcs.dedup();
         for arcs in arcs.chunk_by(|one, other| one.0 == other.0) {
             let apart = Apart { variable: Var::plain(arcs[0].0), others: arcs.iter().map(|arc| arc.1).collect() };
-            pieces.push(Piece { propagator: Box::new(apart), optional: false });
+            pieces.push(Piece::required(Box::new(apart)));
         }
         pieces.extend(self.groups.iter().flat_map(|group| all_different_pieces(group, &domains)));
         pieces.extend_from_slice(&self.others);
-        pieces.extend(self.excepts.iter().map(|sum| Piece { propagator: Box::new(sum.clone()), optional: false }));
-        pieces.extend(
-            self.linears.iter().map(|sum| Piece { propagator: linear_propagator(sum, &domains), optional: false }),
-        );
+        pieces.extend(self.excepts.iter().map(|sum| Piece::required(Box::new(sum.clone()))));
+        pieces.extend(self.linears.iter().map(|sum| Piece::required(linear_propagator(sum, &domains))));
         limits.check()?;
         let mut engine = Engine::new(domains, pieces, limits.clone());
         for clauses in self.clauses.chunks(4096) {
@@ -53,7 +45,7 @@ impl Parts {
 
 fn linear_propagator(linear: &Linear, domains: &Domains) -> Box<dyn Propagator> {
     let sum_of_two = || {
-        let total = linear.low.filter(|_| linear.low == linear.high && linear.guard == Atom::TRUE)?;
+        let total = linear.total()?;
         let mut terms: [_; 3] = linear.terms[..].try_into().ok()?;
         terms.sort_unstable();
         match terms {
