@@ -40,7 +40,6 @@ struct Results {
     text: String,
     any_invalid: bool,
     any_unknown: bool,
-    statistics: Statistics,
 }
 
 /// Counts the bytes read, for the progress bar.
@@ -62,10 +61,10 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     let mut reader = Reader::new(&name, Metered(file, &bytes_read), target.expected.clone());
     let (reading, progress, part) = (invocation.elapsed(), Progress::new(), arguments.part.unwrap_or(Part::WHOLE));
     let (mut totals, mut entries_read, mut unreadable) = (Results::default(), 0, None);
-    in_order(
+    let judges = in_order(
         invocation.threads(true),
-        || (batch.judge(), 1, Statistics::default()),
-        |&(_, chunk_size, _)| {
+        || (batch.judge(), 1),
+        |&(_, chunk_size)| {
             let mut chunk = Vec::new();
             while chunk.len() < chunk_size
                 && (chunk.is_empty() || !reader.may_wait())
@@ -81,7 +80,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             }
             (!chunk.is_empty()).then_some(chunk)
         },
-        |(judge, chunk_size, reported), chunk: Vec<Entry>| {
+        |(judge, chunk_size), chunk: Vec<Entry>| {
             let (start, mut results) = (Instant::now(), Results::default());
             for entry in &chunk {
                 let limits = invocation.options.time_limit.map(|_| invocation.fresh_limits());
@@ -96,18 +95,17 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             } else {
                 chunk_size.div_ceil(2)
             };
-            Ok(Results { statistics: judge.take_statistics(reported), ..results })
+            Ok(results)
         },
         |results| {
-            (totals.any_invalid, totals.any_unknown) =
-                (totals.any_invalid | results.any_invalid, totals.any_unknown | results.any_unknown);
-            totals.statistics += results.statistics;
+            totals.any_invalid |= results.any_invalid;
+            totals.any_unknown |= results.any_unknown;
             size.iter().for_each(|&size| progress.set(bytes_read.load(Ordering::Relaxed) as f64 / size as f64));
             progress.print(&results.text)
         },
     )?;
     drop(progress);
-    invocation.report_statistics(totals.statistics, reading);
+    invocation.report_statistics(Statistics::total(judges.iter().map(|(judge, _)| judge.statistics())), reading);
     match unreadable {
         Some(error) => Err(error),
         None if entries_read == 0 && bytes_read.load(Ordering::Relaxed) > 0 => {

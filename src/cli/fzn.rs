@@ -1,12 +1,12 @@
 //! `csp fzn`: runs FlatZinc, with MiniZinc's standard flags and output.
 
-use std::fs::File;
-use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::BufReader;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::{exit, invocation, output};
 use crate::diagnostic::{Error, Result, text};
 use crate::engine::{Limits, Stopped};
 use crate::flatzinc::{self, FlatModel};
@@ -50,16 +50,17 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, interrupted: &Arc<AtomicBool>) -> Result<u8> {
     let Some(file) = &arguments.file else {
         let path = flatzinc::install(arguments.install.as_ref().and_then(Option::as_deref))?;
-        return written(writeln!(io::stdout(), "Wrote {}", path.display()));
+        return output::print(&format!("Wrote {}\n", path.display())).and(Ok(exit::YES));
     };
     let started = Instant::now();
-    let mut report = Report { out: BufWriter::new(io::stdout()), failure: None, abandoned: Arc::default(), found: 0 };
+    let mut report = Report::default();
     let mut limits = Limits::default().flag(Arc::clone(interrupted)).flag(Arc::clone(&report.abandoned));
     if let Some(milliseconds) = arguments.time_limit.filter(|&milliseconds| milliseconds != 0) {
         limits = limits.time(Duration::from_millis(milliseconds));
     }
-    let mut flat = match read(file, &limits) {
-        Err(error) if error.stopped().is_some() => return written(report.conclude(false)),
+    let (name, input) = invocation::open(file)?;
+    let mut flat = match flatzinc::read(&name, BufReader::new(input), &limits) {
+        Err(error) if error.stopped().is_some() => return report.conclude(false).and(Ok(exit::YES)),
         other => other?,
     };
     if arguments.free_search {
@@ -75,16 +76,16 @@ pub(super) fn run(arguments: &Arguments, interrupted: &Arc<AtomicBool>) -> Resul
         Ok(complete) => complete,
         Err(error) if error.stopped() == Some(Stopped::Limit) => false,
         Err(error) if error.stopped().is_some() => {
-            warn(&error.to_string());
+            output::remark(&format!("warning: {error}"));
             false
         }
         Err(error) => return Err(error),
     };
     if complete && flat.assumed_bounds != 0 {
         let (count, bound) = (text::counted(flat.assumed_bounds, "unbounded integer"), flatzinc::ASSUMED_BOUND);
-        warn(&format!("this answer assumes a range of ±{bound} for {count}"));
+        output::remark(&format!("warning: this answer assumes a range of ±{bound} for {count}"));
     }
-    let mut outcome = report.failure.take().map_or_else(|| report.conclude(complete), Err);
+    report.conclude(complete)?;
     if arguments.statistics {
         let mut figures = vec![
             ("initTime", format!("{:.6}", reading_time.as_secs_f64())),
@@ -96,18 +97,10 @@ pub(super) fn run(arguments: &Arguments, interrupted: &Arc<AtomicBool>) -> Resul
             ("nogoods", statistics.learned.to_string()),
         ];
         figures.extend(objective.map(|objective| ("objective", objective.to_string())));
-        outcome = outcome.and_then(|()| report.statistics(&figures));
+        let lines: String = figures.iter().map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")).collect();
+        output::print(&(lines + "%%%mzn-stat-end\n"))?;
     }
-    written(outcome)
-}
-
-fn read(file: &Path, limits: &Limits) -> Result<FlatModel> {
-    if file == Path::new("-") {
-        return flatzinc::read("standard input", io::stdin().lock(), limits);
-    }
-    let name = file.display().to_string();
-    let input = File::open(file).map_err(|cause| Error::unreadable(&name, &cause))?;
-    flatzinc::read(&name, BufReader::new(input), limits)
+    Ok(exit::YES)
 }
 
 /// Reports the solutions asked for. Gives whether the search was exhausted, and the best objective.
@@ -140,9 +133,9 @@ fn search(
 }
 
 /// Standard output, in MiniZinc's protocol.
+#[derive(Default)]
 struct Report {
-    out: BufWriter<io::Stdout>,
-    failure: Option<io::Error>,
+    failure: Option<Error>,
     /// Stops the search once nothing more can be written.
     abandoned: Arc<AtomicBool>,
     found: usize,
@@ -151,38 +144,19 @@ struct Report {
 impl Report {
     fn solution(&mut self, flat: &FlatModel, solution: &Solution) {
         self.found += 1;
-        if let Err(cause) = flat.write_solution(solution, &mut self.out).and_then(|()| self.out.flush()) {
-            self.failure = Some(cause);
+        if let Err(error) = output::print(&flat.describe(solution)) {
+            self.failure = Some(error);
             self.abandoned.store(true, Ordering::Relaxed);
         }
     }
 
-    fn conclude(&mut self, complete: bool) -> io::Result<()> {
-        match (self.found, complete) {
-            (0, true) => writeln!(self.out, "=====UNSATISFIABLE=====")?,
-            (0, false) => writeln!(self.out, "=====UNKNOWN=====")?,
-            (_, true) => writeln!(self.out, "==========")?,
-            (_, false) => {}
-        }
-        self.out.flush()
-    }
-
-    fn statistics(&mut self, figures: &[(&str, String)]) -> io::Result<()> {
-        figures.iter().try_for_each(|(name, value)| writeln!(self.out, "%%%mzn-stat: {name}={value}"))?;
-        writeln!(self.out, "%%%mzn-stat-end")?;
-        self.out.flush()
-    }
-}
-
-fn warn(message: &str) {
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "warning: {message}");
-}
-
-/// A closed pipe is no error.
-fn written(outcome: io::Result<()>) -> Result<u8> {
-    match outcome {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::new(format!("cannot write: {cause}"))),
-        _ => Ok(0),
+    fn conclude(&mut self, complete: bool) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        output::print(match (self.found, complete) {
+            (0, true) => "=====UNSATISFIABLE=====\n",
+            (0, false) => "=====UNKNOWN=====\n",
+            (_, true) => "==========\n",
+            (_, false) => "",
+        })
     }
 }

@@ -14,6 +14,7 @@ use crate::formats::{json, line, literal::literal};
 use crate::lang::Puzzle;
 use crate::puzzle::{Generated, Generator, Symmetry, in_order};
 use crate::render::{View, figures};
+use crate::search::Statistics;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,13 +43,14 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     invocation.or_unknown(json!({"status": "unknown"}), || {
         let puzzle = invocation.puzzle(&arguments.model, &invocation.limits)?;
         let generator = Generator::new(&puzzle, arguments.symmetry, arguments.difficulty.clone(), &invocation.limits)?;
+        let reading = invocation.elapsed();
         let (seed, progress, format) = (invocation.seed(), Progress::new(), invocation.options.format);
         let (mut numbers, mut done, mut sheet) = (0..arguments.n, 0, Vec::new());
         let outcome = in_order(
             invocation.threads(true).min(arguments.n.try_into().unwrap_or(usize::MAX)),
-            || (),
-            |()| numbers.next(),
-            |(), number| generator.generate(seed, number),
+            Statistics::default,
+            |_| numbers.next(),
+            |statistics, number| generator.generate(seed, number, statistics),
             |generated| {
                 done += 1;
                 progress.set(done as f64 / arguments.n as f64);
@@ -73,7 +75,8 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
         if !sheet.is_empty() {
             output::print(&invocation.draw(&sheet))?;
         }
-        outcome.map(|()| exit::YES)
+        invocation.report_statistics(Statistics::total(outcome?), reading);
+        Ok(exit::YES)
     })
 }
 

@@ -33,8 +33,8 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
 
 fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     let (model, format) = (invocation.model(&arguments.input)?, invocation.options.format);
-    let (solutions, outcome) =
-        two_solutions(&model, &invocation.settings(&invocation.limits), &mut Statistics::default());
+    let (reading, mut statistics) = (invocation.elapsed(), Statistics::default());
+    let (solutions, outcome) = two_solutions(&model, &invocation.settings(&invocation.limits), &mut statistics);
     outcome?;
     if solutions.is_empty() {
         let verdict = [Figure::Line("No solution, so there is nothing to deduce. `csp check` shows why.".to_owned())];
@@ -43,6 +43,7 @@ fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
         } else {
             output::print(&invocation.draw(&verdict))?
         }
+        invocation.report_statistics(statistics, reading);
         return Ok(exit::NO);
     }
     let (tutor, unique) = (Tutor::new(&model, &invocation.limits)?, solutions.len() == 1);
@@ -93,6 +94,8 @@ fn teach(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
         output::print_json(&json!({"status": status, "steps": path.len(), "difficulty": rating}))?;
     }
     stopped.iter().for_each(|stopped| output::remark(&stopped.to_string()));
+    statistics += lesson.statistics();
+    invocation.report_statistics(statistics, reading);
     Ok(if whole { code } else { exit::YES })
 }
 

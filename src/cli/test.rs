@@ -1,6 +1,7 @@
 //! `csp test`
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
@@ -8,8 +9,8 @@ use super::invocation::Invocation;
 use super::options::{Format, Options};
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
-use crate::engine::Limits;
 use crate::model::{Expectation, Model};
+use crate::search::{Solver, Statistics};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -30,13 +31,20 @@ enum Status {
     Invalid,
 }
 
+/// What all the files have taken, for `--stats`.
+#[derive(Default)]
+struct Effort {
+    statistics: Statistics,
+    reading: Duration,
+}
+
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     invocation.allow_formats("test", &[Format::Text, Format::Json])?;
     let mut files = Vec::new();
     arguments.paths.iter().try_for_each(|path| collect(path, &mut files))?;
-    let mut statuses = Vec::new();
+    let (mut statuses, mut effort) = (Vec::new(), Effort::default());
     for file in files.iter().take_while(|_| !invocation.interruption.reached()) {
-        let (status, detail) = test(file, invocation).unwrap_or_else(|error| match error.stopped() {
+        let (status, detail) = test(file, invocation, &mut effort).unwrap_or_else(|error| match error.stopped() {
             Some(_) => (Status::Unknown, error.to_string()),
             None => {
                 output::report(&error);
@@ -63,6 +71,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             count(&[Status::Failed, Status::Invalid])
         ))?;
     }
+    invocation.report_statistics(effort.statistics, effort.reading);
     match statuses.into_iter().max() {
         None | Some(Status::Skipped) => {
             Err(Error::new("there is nothing to test").with_help("add a line such as `expect 1 solution`"))
@@ -91,12 +100,14 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     entries.iter().try_for_each(|entry| collect(entry, files))
 }
 
-fn test(file: &Path, invocation: &Invocation<'_>) -> Result<(Status, String)> {
-    let limits = invocation.fresh_limits();
+fn test(file: &Path, invocation: &Invocation<'_>, effort: &mut Effort) -> Result<(Status, String)> {
+    let (limits, start) = (invocation.fresh_limits(), Instant::now());
     let model = invocation.puzzle(file, &limits)?.model()?;
-    let mut details = Vec::new();
+    effort.reading += start.elapsed();
+    let (solver, mut details) = (invocation.solver(&model, &limits, false), Vec::new());
     for (expectation, span) in &model.expectations {
-        let (expected, found) = verify(&model, expectation, invocation, &limits).map_err(|error| error.at(span))?;
+        let (expected, found) =
+            verify(&model, expectation, &solver, &mut effort.statistics).map_err(|error| error.at(span))?;
         if expected != found {
             return Ok((Status::Failed, format!("line {} expects {expected}, but found {found}", span.line())));
         }
@@ -113,13 +124,13 @@ fn test(file: &Path, invocation: &Invocation<'_>) -> Result<(Status, String)> {
 fn verify(
     model: &Model,
     expectation: &Expectation,
-    invocation: &Invocation<'_>,
-    limits: &Limits,
+    solver: &Solver<'_>,
+    statistics: &mut Statistics,
 ) -> Result<(String, String)> {
-    let solver = invocation.solver(model, limits, false);
     match expectation {
         Expectation::Solutions(expected) => {
             let count = solver.count()?;
+            *statistics += count.statistics();
             count.stopped().map_or_else(
                 || Ok((text::counted(expected, "solution"), text::counted(&count, "solution"))),
                 |stopped| Err(stopped.into()),
@@ -129,7 +140,10 @@ fn verify(
             Err(Error::new("there is no `minimize` or `maximize` to have an optimum"))
         }
         Expectation::Optimum(expected) => {
-            let best = solver.solve()?.and_then(|solution| solution.objective());
+            let mut best = None;
+            let (outcome, searched) = solver.solve_reporting(|solution| best = solution.objective());
+            *statistics += searched;
+            outcome?;
             Ok((format!("optimum {expected}"), best.map_or("no solution".to_owned(), |best| format!("optimum {best}"))))
         }
     }

@@ -1,6 +1,6 @@
 //! Judges many puzzles under one set of rules.
 
-use super::check::two_solutions;
+use super::check::{Verdict, two_solutions};
 use super::clue_files::ClueTarget;
 use super::oracle::ClueSlots;
 use crate::diagnostic::{Error, Result};
@@ -8,14 +8,6 @@ use crate::engine::{Atom, Limits};
 use crate::formats::clues::{Cell, Clues, Entry};
 use crate::model::{Model, Value};
 use crate::search::{Auto, Search, Searcher, Settings, Statistics, Step};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Unique,
-    Multiple,
-    None,
-    Unknown,
-}
 
 /// A verdict, with a solution if one was found.
 pub(crate) struct Judgement<'a> {
@@ -139,36 +131,7 @@ impl Judge<'_> {
         Ok(Judgement { verdict: Verdict::of(found, complete), solution: (found > 0).then_some((model, &self.values)) })
     }
 
-    /// The searching done since the last call.
-    pub fn take_statistics(&mut self, reported: &mut Statistics) -> Statistics {
-        let mut total = self.statistics;
-        self.search.iter().for_each(|search| total += search.statistics());
-        let before = std::mem::replace(reported, total);
-        Statistics {
-            nodes: total.nodes - before.nodes,
-            failures: total.failures - before.failures,
-            learned: total.learned - before.learned,
-        }
-    }
-}
-
-impl Verdict {
-    /// From a search for two solutions.
-    pub fn of(found: usize, complete: bool) -> Verdict {
-        match (found, complete) {
-            (2.., _) => Verdict::Multiple,
-            (_, false) => Verdict::Unknown,
-            (1, true) => Verdict::Unique,
-            (0, true) => Verdict::None,
-        }
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Verdict::Unique => "unique",
-            Verdict::Multiple => "multiple",
-            Verdict::None => "none",
-            Verdict::Unknown => "unknown",
-        }
+    pub fn statistics(&self) -> Statistics {
+        Statistics::total(self.search.iter().map(Auto::statistics).chain([self.statistics]))
     }
 }

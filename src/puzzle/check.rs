@@ -6,6 +6,35 @@ use crate::engine::Limits;
 use crate::model::{Evaluator, Model, Value};
 use crate::search::{Settings, Solver, Statistics};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Unique,
+    Multiple,
+    None,
+    Unknown,
+}
+
+impl Verdict {
+    /// From a search for two solutions.
+    pub fn of(found: usize, complete: bool) -> Verdict {
+        match (found, complete) {
+            (2.., _) => Verdict::Multiple,
+            (_, false) => Verdict::Unknown,
+            (1, true) => Verdict::Unique,
+            (0, true) => Verdict::None,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Unique => "unique",
+            Verdict::Multiple => "multiple",
+            Verdict::None => "none",
+            Verdict::Unknown => "unknown",
+        }
+    }
+}
+
 /// Up to two solutions, whatever the objective, and whether the search for them was finished.
 pub(crate) fn two_solutions(
     model: &Model,

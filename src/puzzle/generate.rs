@@ -16,13 +16,23 @@ use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
 use crate::lang::Puzzle;
 use crate::model::{Evaluator, Model, Parameter, Value};
-use crate::search::{Auto, Searcher, Settings, Step};
+use crate::search::{Auto, Searcher, Settings, Statistics, Step};
 
 /// Solutions drawn for one puzzle before giving up.
 const MOST_DRAWS: usize = 1000;
 
 /// A parameter, and a place in it.
 type Entry = (usize, usize);
+/// Entries that stay or go together, with their values.
+type Group = Vec<(Entry, i64)>;
+
+/// Where an entry is read.
+#[derive(Default)]
+struct Uses {
+    slots: Vec<usize>,
+    /// The clues of the drawing model that say what it holds.
+    sources: Vec<usize>,
+}
 
 pub(crate) struct Generator<'a> {
     puzzle: &'a Puzzle<'a>,
@@ -33,8 +43,7 @@ pub(crate) struct Generator<'a> {
     slots: ClueSlots,
     /// The entries that stay or go together.
     orbits: Vec<Vec<Entry>>,
-    /// For each entry, its slots, and the clues of `drawing` that say what it holds.
-    entries: BTreeMap<Entry, (Vec<usize>, Vec<usize>)>,
+    entries: BTreeMap<Entry, Uses>,
     difficulty: Option<RangeInclusive<f64>>,
     limits: &'a Limits,
 }
@@ -63,23 +72,21 @@ impl<'a> Generator<'a> {
         if slots.clues.is_empty() {
             return Err(nothing_to_generate(&blank));
         }
-        if !blank
-            .visible_declarations()
-            .map(|own| (own.first, own.terms().len()))
-            .eq(drawing.visible_declarations().map(|other| (other.first, other.terms().len())))
-        {
+        let layout = |model: &Model| -> Vec<_> {
+            model.visible_declarations().map(|declaration| (declaration.first, declaration.terms().len())).collect()
+        };
+        if layout(&blank) != layout(&drawing) {
             return Err(Error::new("the visible variables must not depend on `generating`")
                 .with_help("declare them before any `if generating` that adds variables"));
         }
-        let mut entries: BTreeMap<Entry, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
-        slots.clues.iter().enumerate().for_each(|(slot, &clue)| {
-            entries.entry(entry_of(&blank, clue).unwrap_or_default()).or_default().0.push(slot)
-        });
+        let mut entries: BTreeMap<Entry, Uses> = BTreeMap::new();
+        for (slot, &clue) in slots.clues.iter().enumerate() {
+            entries.entry(entry_of(&blank, clue).unwrap_or_default()).or_default().slots.push(slot);
+        }
         for clue in 0..drawing.clues.len() {
-            entry_of(&drawing, clue)
-                .and_then(|entry| entries.get_mut(&entry))
-                .into_iter()
-                .for_each(|(_, sources)| sources.push(clue));
+            if let Some(uses) = entry_of(&drawing, clue).and_then(|entry| entries.get_mut(&entry)) {
+                uses.sources.push(clue);
+            }
         }
         let mut orbits: BTreeMap<Entry, Vec<Entry>> = BTreeMap::new();
         for &(parameter, place) in entries.keys() {
@@ -102,12 +109,12 @@ impl<'a> Generator<'a> {
     }
 
     /// The puzzle with this number in the series of a seed.
-    pub fn generate(&self, seed: u64, number: u64) -> Result<Generated<'_>> {
+    pub fn generate(&self, seed: u64, number: u64, statistics: &mut Statistics) -> Result<Generated<'_>> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(number);
         let mut ratings = Vec::new();
         for _ in 0..MOST_DRAWS {
-            let Some(mut generated) = self.attempt(&mut random)? else { continue };
+            let Some(mut generated) = self.attempt(&mut random, statistics)? else { continue };
             if generated.clues.iter().any(|(parameter, _)| parameter.checked) {
                 self.model(&generated)
                     .map_err(|error| error.followed_by(", which a generated puzzle does not meet"))?;
@@ -123,51 +130,56 @@ impl<'a> Generator<'a> {
             ratings.push(rating);
         }
         ratings.sort_by(f64::total_cmp);
-        Err(match ratings.first().zip(ratings.last()) {
-            Some((least, most)) => Error::new(format!("none of {} minimal puzzles had that difficulty; they ranged from {least} to {most}", ratings.len())),
-            None => Error::new(format!("these rules seem to allow no unique puzzle: with every clue given, each of {MOST_DRAWS} solutions had a rival"))
-                .with_help("add a `given` that says more about the solution"),
-        })
+        Err(no_luck(&ratings))
     }
 
     pub fn model(&self, generated: &Generated<'_>) -> Result<Model> {
         self.puzzle.generated(&generated.clues)
     }
 
-    fn draw(&self, seed: u64) -> Result<Vec<i64>> {
+    fn draw(&self, seed: u64, statistics: &mut Statistics) -> Result<Vec<i64>> {
         let mut search = Auto::new(&self.drawing_plan, &Settings { seed: Some(seed), ..Settings::default() });
         search.start(&[], self.limits);
         if search.advance(u64::MAX)? != Step::Solution {
             return Err(Error::new("the rules have no solution, even without clues")
                 .with_help("`csp check --no-clues` shows why"));
         }
+        *statistics += search.statistics();
         Ok(search.values().to_vec())
     }
 
     /// `None` if even all the clues do not make the drawn solution unique.
-    fn attempt(&self, random: &mut ChaCha8Rng) -> Result<Option<Generated<'_>>> {
-        let mut solution = self.draw(random.random())?;
+    fn attempt(&self, random: &mut ChaCha8Rng, statistics: &mut Statistics) -> Result<Option<Generated<'_>>> {
+        let mut solution = self.draw(random.random(), statistics)?;
+        let mut groups = self.clues_of(&solution);
+        groups.shuffle(random);
+        // Clues that give a variable away go first, which leaves more of the genre's own kind.
+        let gives_away = |entry: &Entry| self.blank.clues[self.slots.clues[self.entries[entry].slots[0]]].variable();
+        groups.sort_by_key(|group| gives_away(&group[0].0).is_some());
+        solution.resize(self.blank.variable_count(), 0);
+        let mut rivals = Rivals::new(&self.slots, &solution, self.limits);
+        let kept = self.thin_out(groups, &mut rivals)?;
+        *statistics += rivals.statistics();
+        Ok(kept.map(|kept| Generated { clues: self.parameters(&kept), solution, difficulty: None }))
+    }
+
+    /// For each orbit, the entries that a solution gives a value.
+    fn clues_of(&self, solution: &[i64]) -> Vec<Group> {
         let mut evaluator = Evaluator::default();
         let mut value_of = |entry: &Entry| {
-            let mut values =
-                self.entries[entry].1.iter().map(|&clue| evaluator.value(&subject_of(&self.drawing, clue), &solution));
+            let subjects = self.entries[entry].sources.iter().map(|&clue| subject_of(&self.drawing, clue));
+            let mut values = subjects.map(|subject| evaluator.value(&subject, solution));
             let first = values.next().flatten()?;
             values.all(|other| other == Some(first)).then_some((*entry, first))
         };
-        let mut groups: Vec<Vec<(Entry, i64)>> =
-            self.orbits.iter().map(|orbit| orbit.iter().filter_map(&mut value_of).collect()).collect();
-        groups.retain(|group| !group.is_empty());
-        groups.shuffle(random);
-        // Clues that give a variable away go first, which leaves more of the genre's own kind.
-        groups.sort_by_key(|group| {
-            self.blank.clues[self.slots.clues[self.entries[&group[0].0].0[0]]].variable().is_some()
-        });
-        let fill = |group: &Vec<(Entry, i64)>| {
-            group.iter().flat_map(|(entry, value)| self.entries[entry].0.iter().map(|&slot| (slot, *value))).collect()
-        };
-        let mut filled: Vec<Vec<Filled>> = groups.iter().map(fill).collect();
-        solution.resize(self.blank.variable_count(), 0);
-        let mut rivals = Rivals::new(&self.slots, &solution, self.limits);
+        let groups = self.orbits.iter().map(|orbit| orbit.iter().filter_map(&mut value_of).collect::<Group>());
+        groups.filter(|group| !group.is_empty()).collect()
+    }
+
+    /// Drops each group, from the last, that leaves no rival. `None` if there is one from the start.
+    fn thin_out(&self, mut groups: Vec<Group>, rivals: &mut Rivals<'_>) -> Result<Option<BTreeMap<Entry, i64>>> {
+        let fill = |&(entry, value): &(Entry, i64)| self.entries[&entry].slots.iter().map(move |&slot| (slot, value));
+        let mut filled: Vec<Vec<Filled>> = groups.iter().map(|group| group.iter().flat_map(fill).collect()).collect();
         if rivals.exist(filled.iter().flatten().copied(), &[])? {
             return Ok(None);
         }
@@ -179,19 +191,30 @@ impl<'a> Generator<'a> {
                 groups[place].clear();
             }
         }
-        let kept: BTreeMap<Entry, i64> = groups.into_iter().flatten().collect();
-        let written = |entry: Entry| {
-            kept.get(&entry)
-                .map_or(Value::Blank, |&value| self.drawing.clues[self.entries[&entry].1[0]].subject.with_number(value))
-        };
-        let parameters = self.blank.parameters.iter().enumerate().filter(|(_, parameter)| parameter.holds_clues());
-        let clues = parameters
-            .map(|(number, parameter)| {
-                (parameter, parameter.value.refilled(&mut (0..).map(|place| written((number, place)))))
-            })
-            .collect();
-        Ok(Some(Generated { clues, solution, difficulty: None }))
+        Ok(Some(groups.into_iter().flatten().collect()))
     }
+
+    /// Each clue parameter, with these entries and blanks.
+    fn parameters(&self, kept: &BTreeMap<Entry, i64>) -> Vec<(&Parameter, Value)> {
+        let written = |entry: Entry| match kept.get(&entry) {
+            Some(&value) => self.drawing.clues[self.entries[&entry].sources[0]].subject.with_number(value),
+            None => Value::Blank,
+        };
+        let entries = |number: usize| (0..).map(move |place| written((number, place)));
+        let parameters = self.blank.parameters.iter().enumerate().filter(|(_, parameter)| parameter.holds_clues());
+        parameters.map(|(number, parameter)| (parameter, parameter.value.refilled(&mut entries(number)))).collect()
+    }
+}
+
+/// `ratings` are those of the puzzles that were made, ascending.
+fn no_luck(ratings: &[f64]) -> Error {
+    let Some((least, most)) = ratings.first().zip(ratings.last()) else {
+        let cause = format!("with every clue given, each of {MOST_DRAWS} solutions had a rival");
+        return Error::new(format!("these rules seem to allow no unique puzzle: {cause}"))
+            .with_help("add a `given` that says more about the solution");
+    };
+    let count = ratings.len();
+    Error::new(format!("none of {count} minimal puzzles had that difficulty; they ranged from {least} to {most}"))
 }
 
 fn nothing_to_generate(model: &Model) -> Error {

@@ -10,8 +10,8 @@ mod oracle;
 mod ordered;
 mod symmetry;
 
-pub(crate) use batch::{Batch, Judgement, Verdict};
-pub(crate) use check::{distinguishing_clue, redundant_clues, two_solutions};
+pub(crate) use batch::{Batch, Judgement};
+pub(crate) use check::{Verdict, distinguishing_clue, redundant_clues, two_solutions};
 pub(crate) use clue_files::ClueTarget;
 pub(crate) use conflict::{Conflict, find_conflict};
 pub(crate) use generate::{Generated, Generator};

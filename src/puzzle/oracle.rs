@@ -4,7 +4,7 @@ use crate::compile::{Job, Plan};
 use crate::diagnostic::Result;
 use crate::engine::{Atom, Limits};
 use crate::model::{Expr, Model};
-use crate::search::{Auto, Searcher, Settings, Step};
+use crate::search::{Auto, Searcher, Settings, Statistics, Step};
 
 /// A plan in which some entries of the `given` lines, the *slots*, take their values as assumptions.
 pub(super) struct ClueSlots {
@@ -87,6 +87,10 @@ impl<'a> Rivals<'a> {
             self.assumptions.push(atom);
         }
         Ok(false)
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.search.statistics()
     }
 
     fn search_once(&mut self) -> Result<bool> {

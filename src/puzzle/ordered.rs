@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::diagnostic::Result;
+use crate::search::on_threads;
 
 /// How many tasks each thread may be ahead of the output.
 const LEAD: usize = 64;
@@ -16,14 +17,14 @@ struct Output<Sink, Done> {
 }
 
 /// Each thread takes a task, and works on it with its own state. The first error, in order, ends
-/// everything.
-pub(crate) fn in_order<State, Task, Done: Send>(
+/// everything. Returns the states.
+pub(crate) fn in_order<State: Send, Task, Done: Send>(
     threads: usize,
     state: impl Fn() -> State + Sync,
     take: impl FnMut(&State) -> Option<Task> + Send,
     work: impl Fn(&mut State, Task) -> Result<Done> + Sync,
     sink: impl FnMut(Done) -> Result<()> + Send,
-) -> Result<()> {
+) -> Result<Vec<State>> {
     let input = Mutex::new((take, 0));
     let (output, advanced) =
         (Mutex::new(Output { sink, waiting: BTreeMap::new(), next: 0, outcome: Ok(()) }), Condvar::new());
@@ -35,7 +36,7 @@ pub(crate) fn in_order<State, Task, Done: Send>(
                 *taken += 1;
                 (take(&state), *taken - 1)
             };
-            let Some(task) = task else { return };
+            let Some(task) = task else { return state };
             let done = work(&mut state, task);
             let mut guard = output.lock().unwrap_or_else(PoisonError::into_inner);
             let Output { sink, waiting, next, outcome } = &mut *guard;
@@ -47,13 +48,10 @@ pub(crate) fn in_order<State, Task, Done: Send>(
             let guard =
                 advanced.wait_while(guard, |output| output.outcome.is_ok() && number >= output.next + LEAD * threads);
             if !guard.is_ok_and(|output| output.outcome.is_ok()) {
-                return;
+                return state;
             }
         }
     };
-    std::thread::scope(|scope| {
-        (1..threads).for_each(|_| drop(scope.spawn(run)));
-        run();
-    });
-    output.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+    let states = on_threads(threads, run);
+    output.into_inner().unwrap_or_else(PoisonError::into_inner).outcome.and(Ok(states))
 }

@@ -1,101 +1,14 @@
 //! From a model's `show` lines, and what is known of its variables, to figures.
 
-use rustc_hash::FxHashSet;
-
 use super::options;
 use super::picture::Picture;
+use super::view::View;
 use crate::diagnostic::{Result, text};
-use crate::model::{Array, Axis, Evaluator, Model, ShowOption, Value};
+use crate::model::{Array, Axis, ShowOption, Value};
 
 pub(crate) enum Figure {
     Line(String),
     Picture(Picture),
-}
-
-/// What is known of a model's variables, and what to draw attention to.
-pub(crate) struct View<'a> {
-    pub(super) model: &'a Model,
-    values: Vec<i64>,
-    known: Vec<bool>,
-    /// The variables that a clue names outright.
-    given: Vec<bool>,
-    marked: FxHashSet<usize>,
-    pub(super) marked_clues: Vec<usize>,
-    /// Not a full solution: some variables may be unknown.
-    pub(super) partial: bool,
-}
-
-impl<'a> View<'a> {
-    /// Only what the clues give.
-    pub fn unsolved(model: &'a Model) -> View<'a> {
-        let count = model.variable_count();
-        let (values, known, given) = (vec![0; count], vec![false; count], vec![false; count]);
-        let mut view =
-            View { model, values, known, given, marked: FxHashSet::default(), marked_clues: Vec::new(), partial: true };
-        for (variable, value) in model.clues.iter().filter_map(|clue| clue.placement()) {
-            view.learn(variable, value);
-            view.given[variable] = true;
-        }
-        view
-    }
-
-    pub fn solved(model: &'a Model, values: &[i64]) -> View<'a> {
-        View { values: values.to_vec(), known: vec![true; values.len()], partial: false, ..View::unsolved(model) }
-    }
-
-    pub fn learn(&mut self, variable: usize, value: i64) {
-        (self.values[variable], self.known[variable]) = (value, true);
-    }
-
-    pub fn marking(mut self, variables: impl IntoIterator<Item = usize>) -> View<'a> {
-        self.marked.extend(variables);
-        self
-    }
-
-    pub fn marking_clues(mut self, clues: &[usize]) -> View<'a> {
-        self.marked_clues.extend(clues);
-        let placed = clues.iter().filter_map(|&clue| self.model.clues[clue].placement());
-        self.marked.extend(placed.map(|(variable, _)| variable));
-        self
-    }
-
-    /// The constant that a value has here: `None` if unknown, and `blank` where it is undefined.
-    pub(super) fn resolve(&self, value: &Value) -> Option<Value> {
-        let Value::Term(term, _) = value else { return Some(value.clone()) };
-        let known = !self.partial || term.variables().iter().all(|&variable| self.known[variable]);
-        known.then(|| {
-            Evaluator::default().value(term, &self.values).map_or(Value::Blank, |number| value.with_number(number))
-        })
-    }
-
-    pub(super) fn is_given(&self, value: &Value) -> bool {
-        value.is_constant()
-            || matches!(value, Value::Term(term, _) if term.as_variable().is_some_and(|variable| self.given[variable]))
-    }
-
-    /// A condition is marked only where it holds, unless it is the variable itself.
-    pub(super) fn is_marked(&self, value: &Value) -> bool {
-        let Value::Term(term, _) = value else { return false };
-        !self.marked.is_empty()
-            && term.variables().iter().any(|variable| self.marked.contains(variable))
-            && (term.as_variable().is_some() || !matches!(self.resolve(value), Some(Value::Boolean(false))))
-    }
-
-    /// A value on one line.
-    pub(super) fn words(&self, value: &Value) -> String {
-        let joined = |items: &[Value], separator: &str| {
-            let nested =
-                |item: &Value| if item.is_collection() { format!("[{}]", self.words(item)) } else { self.words(item) };
-            items.iter().map(nested).collect::<Vec<_>>().join(separator)
-        };
-        match (value, self.resolve(value)) {
-            (Value::Tuple(tuple), _) => format!("({})", joined(&tuple.items, ", ")),
-            (Value::Array(array), _) => joined(&array.items, " "),
-            (_, None | Some(Value::Blank)) => "·".to_owned(),
-            (_, Some(Value::Text(words))) => text::printable(&words),
-            (_, Some(constant)) => constant.to_string(),
-        }
-    }
 }
 
 /// What the model's `show` lines ask for, or else every visible variable.

@@ -5,7 +5,9 @@ mod options;
 mod picture;
 mod svg;
 mod terminal;
+mod view;
 
-pub(crate) use figure::{Figure, View, figures};
+pub(crate) use figure::{Figure, figures};
 pub(crate) use svg::svg;
 pub(crate) use terminal::text;
+pub(crate) use view::View;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::figure::View;
-use super::picture::{Circle, Fill, MARGINS, Path, Picture, Place};
+use super::picture::{Circle, Fill, LEFT, MARGINS, Path, Picture, Place, TOP};
+use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Grid, ShowOption, Value};
 
@@ -66,7 +66,9 @@ impl Painter<'_> {
             let cell = &mut self.picture.cells[place];
             (cell.is_clue, cell.marked, cell.text) = (self.view.is_given(entry), self.view.is_marked(entry), text);
         }
-        for (axis, margin) in self.grid.array.axes.iter().zip([2, 0]).filter(|(axis, _)| axis.enumeration.is_some()) {
+        for (axis, margin) in
+            self.grid.array.axes.iter().zip([LEFT, TOP]).filter(|(axis, _)| axis.enumeration.is_some())
+        {
             self.picture.margins[margin] =
                 (0..axis.length).map(|position| vec![axis.index(position).to_string()]).collect();
         }
@@ -107,12 +109,8 @@ impl Painter<'_> {
                 let (height, width) = Some(value.position()?)
                     .filter(|&(height, width)| height > 0 && width > 0)
                     .ok_or_else(|| Error::new("a side must be at least 1"))?;
-                self.borders(false, |one, other| {
-                    [one, other]
-                        .map(|(row, column)| (row as i64 / height, column as i64 / width))
-                        .windows(2)
-                        .all(|pair| pair[0] == pair[1])
-                });
+                let box_of = |(row, column): Place| (row as i64 / height, column as i64 / width);
+                self.borders(false, |one, other| box_of(one) == box_of(other));
             }
             "regions" | "cages" => {
                 let (map, width) = (self.overlay(value)?, self.grid.width);
@@ -243,7 +241,7 @@ impl Painter<'_> {
     }
 
     fn margin(&mut self, margin: usize, value: &Value) -> Result<()> {
-        let (list, length) = (value.array()?, if margin < 2 { self.grid.width } else { self.grid.height });
+        let (list, length) = (value.array()?, if margin < LEFT { self.grid.width } else { self.grid.height });
         if list.items.len() != length {
             return Err(Error::new(format!(
                 "expected {}, but there are {}",

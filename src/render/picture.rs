@@ -56,6 +56,10 @@ pub(super) enum Path {
 
 /// The four margins, in the order of `Picture::margins`.
 pub(super) const MARGINS: [&str; 4] = ["top", "bottom", "left", "right"];
+pub(super) const TOP: usize = 0;
+pub(super) const BOTTOM: usize = 1;
+pub(super) const LEFT: usize = 2;
+pub(super) const RIGHT: usize = 3;
 
 pub(crate) struct Picture {
     pub(super) height: usize,

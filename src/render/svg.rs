@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::figure::Figure;
-use super::picture::{Cell, Circle, Fill, Path, Picture, Place};
+use super::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Path, Picture, Place, RIGHT, TOP};
 
 const CELL: f64 = 40.0;
 const BORDER: f64 = 12.0;
@@ -89,7 +89,7 @@ impl Sheet {
     fn picture(&mut self, picture: &Picture, top: f64) -> Point {
         let entries = picture.cells.iter().filter(|cell| cell.fill != Fill::Wall).map(|cell| &*cell.text);
         let longest = entries
-            .chain(picture.margins[..2].iter().flatten().flatten().map(String::as_str))
+            .chain(picture.margins[TOP..=BOTTOM].iter().flatten().flatten().map(String::as_str))
             .map(|text| text.width())
             .max()
             .unwrap_or(0);
@@ -100,8 +100,8 @@ impl Sheet {
                 .map(|labels| labels.join(" ").width() as f64 * CHARACTER + 8.0)
                 .fold(0.0, f64::max)
         };
-        let [above, below] = [0, 1].map(|margin| picture.margin_depth(margin) as f64 * LABEL);
-        self.origin = (BORDER + beside(2), top + above);
+        let [above, below] = [TOP, BOTTOM].map(|margin| picture.margin_depth(margin) as f64 * LABEL);
+        self.origin = (BORDER + beside(LEFT), top + above);
         let places: Vec<Place> =
             (0..picture.cells.len()).map(|place| (place / picture.width, place % picture.width)).collect();
         places.iter().for_each(|&place| self.background(picture.cell(place), place));
@@ -111,7 +111,10 @@ impl Sheet {
         places.iter().for_each(|&place| self.contents(picture.cell(place), place));
         self.signs(picture);
         self.margins(picture);
-        (beside(2) + picture.width as f64 * self.cell_width + beside(3), above + picture.height as f64 * CELL + below)
+        (
+            beside(LEFT) + picture.width as f64 * self.cell_width + beside(RIGHT),
+            above + picture.height as f64 * CELL + below,
+        )
     }
 
     fn background(&mut self, cell: &Cell, (row, column): Place) {
@@ -257,11 +260,11 @@ impl Sheet {
                     self.text((x, y), &labels.join(" "), 16.0, &format!(r#"text-anchor="{anchor}" fill="{INK}""#))
                 };
                 match margin {
-                    2 => beside(origin.0 - 7.0, "end"),
-                    3 => beside(far.0 + 7.0, "start"),
+                    LEFT => beside(origin.0 - 7.0, "end"),
+                    RIGHT => beside(far.0 + 7.0, "start"),
                     _ => {
                         let first =
-                            if margin == 0 { self.origin.1 - labels.len() as f64 * LABEL - 2.0 } else { far.1 + 2.0 };
+                            if margin == TOP { self.origin.1 - labels.len() as f64 * LABEL - 2.0 } else { far.1 + 2.0 };
                         labels.iter().enumerate().for_each(|(rank, label)| {
                             self.label((x, first + (rank as f64 + 0.5) * LABEL), label, 16.0, INK)
                         });

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::figure::Figure;
-use super::picture::{Cell, Circle, Fill, Path, Picture, Place};
+use super::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Path, Picture, Place, RIGHT, TOP};
 
 /// Junctions by their arms: up 1, down 2, left 4, right 8.
 const LIGHT: [char; 16] = [' ', '╵', '╷', '│', '╴', '┘', '┐', '┤', '╶', '└', '┌', '├', '─', '┴', '┬', '┼'];
@@ -43,7 +43,7 @@ impl<'a> Canvas<'a> {
     fn new(picture: &'a Picture, colour: bool) -> Canvas<'a> {
         let column_width = |column: usize| {
             let cells = (0..picture.height).map(|row| picture.cell((row, column)));
-            let labels = picture.margins[..2]
+            let labels = picture.margins[TOP..=BOTTOM]
                 .iter()
                 .filter_map(|margin| margin.get(column))
                 .flatten()
@@ -110,7 +110,7 @@ impl<'a> Canvas<'a> {
             picture.margins[margin].get(row).map_or(String::new(), |labels| labels.join(" "))
         };
         let indent = (0..picture.height)
-            .map(|row| beside(2, row).width())
+            .map(|row| beside(LEFT, row).width())
             .max()
             .filter(|&width| width > 0)
             .map_or(0, |width| width + 1);
@@ -123,7 +123,7 @@ impl<'a> Canvas<'a> {
         let outside = |margin: usize, depth: usize, x: usize| {
             let labels = picture.margins[margin].get(x / 2).filter(|_| x % 2 == 1);
             let rank = |labels: &[String]| {
-                if margin == 0 { (depth + labels.len()).checked_sub(picture.margin_depth(0)) } else { Some(depth) }
+                if margin == TOP { (depth + labels.len()).checked_sub(picture.margin_depth(TOP)) } else { Some(depth) }
             };
             padded(
                 labels.and_then(|labels| labels.get(rank(labels)?)).map_or("", String::as_str),
@@ -131,16 +131,16 @@ impl<'a> Canvas<'a> {
                 [' '; 2],
             )
         };
-        (0..picture.margin_depth(0)).for_each(|depth| add(String::new(), &|x| outside(0, depth, x), String::new()));
+        (0..picture.margin_depth(TOP)).for_each(|depth| add(String::new(), &|x| outside(TOP, depth, x), String::new()));
         for y in 0..self.rows.len() {
             if y % 2 == 1 {
                 if self.has_corners {
                     add(String::new(), &|x| self.corner_part(y, x), String::new());
                 }
                 add(
-                    beside(2, y / 2),
+                    beside(LEFT, y / 2),
                     &|x| if x % 2 == 1 { self.cell((y / 2, x / 2)) } else { self.side((y, x)) },
-                    beside(3, y / 2),
+                    beside(RIGHT, y / 2),
                 );
             } else if self.rows[y] {
                 add(
@@ -150,7 +150,8 @@ impl<'a> Canvas<'a> {
                 );
             }
         }
-        (0..picture.margin_depth(1)).for_each(|depth| add(String::new(), &|x| outside(1, depth, x), String::new()));
+        (0..picture.margin_depth(BOTTOM))
+            .for_each(|depth| add(String::new(), &|x| outside(BOTTOM, depth, x), String::new()));
         lines.concat()
     }
 

@@ -11,6 +11,7 @@ mod portfolio;
 mod searcher;
 mod solver;
 mod textbook;
+mod threads;
 mod trace;
 
 pub(crate) use auto::Auto;
@@ -20,3 +21,4 @@ pub(crate) use learner::Learner;
 pub use searcher::{Search, Statistics};
 pub(crate) use searcher::{Searcher, Settings, Step};
 pub use solver::{Solution, Solutions, Solver};
+pub(crate) use threads::on_threads;

@@ -47,6 +47,14 @@ impl std::ops::AddAssign for Statistics {
     }
 }
 
+impl Statistics {
+    pub(crate) fn total(parts: impl IntoIterator<Item = Statistics>) -> Statistics {
+        let mut total = Statistics::default();
+        parts.into_iter().for_each(|part| total += part);
+        total
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Settings<'a> {
     pub search: Search,

@@ -5,6 +5,15 @@ use serde_json::json;
 use crate::{csp, files_in};
 
 #[test]
+fn every_command_that_searches_shows_its_statistics() {
+    let commands = ["solve", "count", "check", "hint", "test", "generate --seed 1"];
+    for command in commands {
+        let outcome = csp(&format!("{command} sudoku --stats"), "");
+        assert!(outcome.err.contains("nodes: ") && outcome.err.contains("solving: "), "{command}");
+    }
+}
+
+#[test]
 fn every_puzzle_is_bundled_meets_its_expectation_and_has_a_starter() {
     let listing = csp("list", "").out;
     for file in files_in("puzzles") {

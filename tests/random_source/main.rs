@@ -87,6 +87,11 @@ fn killer_cages() {
 }
 
 #[test]
+fn sums_and_differences() {
+    compare(structured::sums_and_differences, scaled(120));
+}
+
+#[test]
 fn inequality_cycles() {
     compare(structured::inequality_cycles, scaled(100));
 }

@@ -99,6 +99,40 @@ pub fn killer(random: &mut ChaCha8Rng) -> Problem {
     problem
 }
 
+/// Few variables under many sums, some of them inside all-differents, which the kernel filters itself.
+pub fn sums_and_differences(random: &mut ChaCha8Rng) -> Problem {
+    let mut problem = Problem::default();
+    let (length, low) = (random.random_range(4..=6), random.random_range(-4..=2));
+    let step = *[1, 1, 1, 2, 5, 10].choose(random).unwrap();
+    let mut planted: Vec<i64> = (0..length + random.random_range(0..=1)).map(|rank| low + rank * step).collect();
+    let variables: Vec<_> = (0..length).map(|_| problem.variable(planted.clone())).collect();
+    planted.shuffle(random);
+    problem.require(Term::all_different(&variables));
+    let sum = |random: &mut ChaCha8Rng| {
+        let factors = *[&[1, 1][..], &[1, -1], &[1, 1, 1], &[1, -1, 2, -3], &[1, 1000, -999]].choose(random).unwrap();
+        let terms = some(&variables, factors.len(), random).into_iter().zip(factors);
+        Term::sum(&terms.map(|(term, &factor)| term.arithmetic("*", &Term::constant(factor))).collect::<Vec<_>>())
+    };
+    for _ in 0..random.random_range(2..=5) {
+        let (one, other) = (sum(random), sum(random));
+        let near = one.value(&planted).unwrap();
+        let total = Term::constant(near + i64::from(random.random_bool(0.05)));
+        problem.require(match random.random_range(0..6) {
+            0 => Term::all_different(&[one, other, sum(random).plus(1), variables[0].clone()]),
+            1 => one.relation("!=", &other),
+            2 => one.relation(["<=", ">="].choose(random).unwrap(), &total),
+            3 => {
+                let allowed = [near - 3 * step, near, near + 1, near + 2 * step];
+                Term::predicate(format!("({} in {allowed:?})", one.text), &[one], move |values| {
+                    allowed.contains(&values[0])
+                })
+            }
+            _ => one.relation("==", &total),
+        });
+    }
+    problem
+}
+
 pub fn inequality_cycles(random: &mut ChaCha8Rng) -> Problem {
     let mut problem = Problem::default();
     let step = *[1, 30].choose(random).unwrap();

@@ -129,6 +129,14 @@ impl Region {
         sum
     }
 
+    fn least_now(&mut self, case: Case, domains: &Domains) -> i64 {
+        self.least(case, |cell| domains.value(cell), |weight| domains.min(weight))
+    }
+
+    fn greatest_now(&mut self, case: Case, enough: i64, domains: &Domains) -> i64 {
+        self.greatest(case, enough, |cell, value| domains.contains(cell, value), |weight| domains.min(weight))
+    }
+
     /// The total's bounds if the start has `value`. Often the two are one variable.
     fn wanted(&self, value: i64, bounds: Interval) -> Interval {
         if self.total == self.cells[self.shape.start] { (value, value) } else { bounds }
@@ -155,16 +163,11 @@ impl Region {
 
     fn propagate_edge(&mut self, value: i64, domains: &mut Domains) -> Outcome {
         let mut case = Case { value, cell: self.shape.start, too_large: true };
-        let least = self.least(case, |cell| domains.value(cell), |weight| domains.min(weight));
+        let least = self.least_now(case, domains);
         domains.note(self.note(case, Target::Total));
         domains.set_min(self.total, least)?;
         case.too_large = false;
-        let greatest = self.greatest(
-            case,
-            domains.max(self.total),
-            |cell, value| domains.contains(cell, value),
-            |weight| domains.min(weight),
-        );
+        let greatest = self.greatest_now(case, domains.max(self.total), domains);
         domains.note(self.note(case, Target::Total));
         domains.set_max(self.total, greatest)?;
         let (low, high) = (domains.min(self.total), domains.max(self.total));
@@ -172,16 +175,10 @@ impl Region {
             self.sure.border.iter().copied().filter(|&cell| domains.contains(self.cells[cell], value)).collect();
         for cell in edge {
             let case = Case { value, cell, too_large: true };
-            if self.least(case, |cell| domains.value(cell), |weight| domains.min(weight)) > high {
+            if self.least_now(case, domains) > high {
                 domains.note(self.note(case, Target::Edge));
                 domains.remove(self.cells[cell], value)?;
-            } else if self.greatest(
-                case,
-                low,
-                |cell, value| domains.contains(cell, value),
-                |weight| domains.min(weight),
-            ) < low
-            {
+            } else if self.greatest_now(case, low, domains) < low {
                 domains.note(self.note(Case { too_large: false, ..case }, Target::Edge));
                 domains.fix(self.cells[cell], value)?;
             }
@@ -214,15 +211,8 @@ impl Propagator for Region {
             if domains.contains(start, value) {
                 let (low, high) = self.wanted(value, (domains.min(self.total), domains.max(self.total)));
                 let mut case = Case { value, cell: self.shape.start, too_large: true };
-                case.too_large = self.least(case, |cell| domains.value(cell), |weight| domains.min(weight)) > high;
-                if case.too_large
-                    || self.greatest(
-                        case,
-                        low,
-                        |cell, value| domains.contains(cell, value),
-                        |weight| domains.min(weight),
-                    ) < low
-                {
+                case.too_large = self.least_now(case, domains) > high;
+                if case.too_large || self.greatest_now(case, low, domains) < low {
                     domains.note(self.note(case, Target::Start));
                     domains.remove(start, value)?;
                 }

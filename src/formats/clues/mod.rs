@@ -3,8 +3,10 @@
 //! `lines` decodes the text, `classify` says what each line is, and this module puts rows together
 //! into grids. A faulty puzzle becomes one faulty entry, so that those after it keep their places.
 
+mod alphabet;
 mod classify;
 mod lines;
+mod split;
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -19,6 +21,8 @@ const MOST_GRIDS_HELD: usize = 1000;
 
 /// A number, or blank.
 pub(crate) type Cell = Option<u16>;
+/// Some cells, or what is wrong with them.
+type Cells = std::result::Result<Vec<Cell>, String>;
 
 /// What a model wants of its clue files.
 #[derive(Clone, Default)]
@@ -60,7 +64,8 @@ impl Clues {
     }
 }
 
-type Row = (usize, std::result::Result<Vec<Cell>, String>);
+/// With the number of its line.
+type Row = (usize, Cells);
 
 pub(crate) struct Reader<'a> {
     pub name: String,

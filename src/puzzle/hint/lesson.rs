@@ -7,7 +7,7 @@ use super::{Hint, Reasoning, Tutor};
 use crate::diagnostic::Result;
 use crate::engine::Atom;
 use crate::model::Premise;
-use crate::search::{Learner, Searcher, Settings, Step};
+use crate::search::{Learner, Searcher, Settings, Statistics, Step};
 
 /// A placement with at most this many reasons is easier than any supposition.
 const PLAIN_ENOUGH: usize = 6;
@@ -64,6 +64,11 @@ impl<'a> Lesson<'a> {
     /// Every hint that is still to come.
     pub fn path(mut self) -> Result<Vec<Hint>> {
         std::iter::from_fn(|| self.next_hint().transpose()).collect()
+    }
+
+    /// The searching that reasoning by cases has taken.
+    pub fn statistics(&self) -> Statistics {
+        self.learner.as_ref().map(Learner::statistics).unwrap_or_default()
     }
 
     fn is_solved(&self) -> bool {

@@ -11,6 +11,7 @@ use num_bigint::BigUint;
 use super::auto::Auto;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
 use super::textbook::Textbook;
+use super::threads::on_threads;
 use crate::compile::{Job, Plan};
 use crate::engine::Stopped;
 use crate::model::Model;
@@ -109,15 +110,7 @@ impl Counter<'_> {
             });
             (solutions, search.statistics(), outcome)
         };
-        let results: Vec<_> = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..self.threads.min(cubes.len())).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            helpers
-                .into_iter()
-                .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .chain([own])
-                .collect()
-        });
+        let results = on_threads(self.threads.min(cubes.len()), work);
         results.iter().for_each(|result| tally.statistics += result.1);
         tally.solutions = tally.solutions.max(results.iter().map(|result| result.0).sum());
         results.into_iter().try_for_each(|result| result.2)

@@ -22,13 +22,14 @@ fn behaviour(mut searcher: Box<dyn Searcher + Send + '_>) -> (Vec<Vec<i64>>, Sta
 }
 
 /// Without AVX2 both kernels are the portable one, which plain propagation still vouches for.
-fn compare(source: &str, width: usize, has_side: bool) {
+fn compare(source: &str, width: usize, beside: &str) {
     let model = Loader::new(&Registry::standard()).text(source).unwrap();
     let expected = Solver::new(&model).search(Search::Propagate).count().unwrap().exact().unwrap();
     let solver = Solver::new(&model);
     let plan = solver.plan().unwrap();
     let lanes = plan.lanes.as_ref().expect("the problem fits the kernel");
-    assert_eq!((lanes.width, lanes.side.is_some()), (width, has_side));
+    let helper = lanes.side.as_ref().map(|_| "engine").or(lanes.sums.as_ref().map(|_| "sums"));
+    assert_eq!((lanes.width, helper.unwrap_or("")), (width, beside));
     for seed in [None, Some(1)] {
         let settings = Settings { seed, ..Settings::default() };
         let portable = behaviour(with_instructions(Portable, plan, lanes, &settings));
@@ -44,29 +45,37 @@ fn queens(domain: &str) -> String {
 
 #[test]
 fn lanes_of_16_bits() {
-    compare(&queens("1..7"), 16, false);
-    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 15]"), 16, false);
+    compare(&queens("1..7"), 16, "");
+    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 15]"), 16, "");
 }
 
 #[test]
 fn lanes_of_32_bits() {
-    compare(&queens("[1, 2, 3, 4, 5, 6, 16]"), 32, false);
-    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 31]"), 32, false);
+    compare(&queens("[1, 2, 3, 4, 5, 6, 16]"), 32, "");
+    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 31]"), 32, "");
 }
 
 #[test]
 fn lanes_of_64_bits() {
-    compare(&queens("[1, 2, 3, 4, 5, 6, 32]"), 64, false);
-    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 63]"), 64, false);
+    compare(&queens("[1, 2, 3, 4, 5, 6, 32]"), 64, "");
+    compare(&queens("[1, 2, 3, 4, 5, 6, 7, 63]"), 64, "");
 }
 
 #[test]
 fn states_too_large_for_the_wavefront() {
     let latin = "for i in 1..4 { all_different(g[i, ..]); all_different(g[.., i]) }";
-    compare(&format!("var g[1..4, 1..4] in [1, 2, 3, 40]; {latin}"), 64, false);
+    compare(&format!("var g[1..4, 1..4] in [1, 2, 3, 40]; {latin}"), 64, "");
 }
 
 #[test]
 fn with_an_engine_beside_the_kernel() {
-    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19", queens("1..7")), 16, true);
+    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19", queens("1..7")), 16, "engine");
+}
+
+#[test]
+fn with_sums_inside_the_kernel() {
+    let differences = "for gap in 1..4 { all_different(x[i + gap] - x[i] for i in 1..6 - gap) }";
+    compare(&format!("var x[1..6] in 1..6; all_different(x); {differences}"), 16, "sums");
+    let lines = "for line in rows(g) ++ columns(g) { sum(line) == 30 }";
+    compare(&format!("var g[1..3, 1..3] in [2, 4, 6, 8, 10, 12, 14, 16, 18]; all_different(g); {lines}"), 32, "sums");
 }
