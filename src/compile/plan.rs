@@ -87,13 +87,14 @@ impl<'a> Job<'a> {
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;
+        let implied = flat.implied.len();
         let engine = flat.parts.engine(flat.domains, flat.implied, limits)?;
         let [visible, hidden] = self.open_variables(&views, &engine.domains);
         let fits_kernel =
             self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && phases.is_empty();
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
-        let lanes = if fits_kernel { Lanes::new(&visible, &assumed, flat.parts, &engine)? } else { None };
+        let lanes = if fits_kernel { Lanes::new(&visible, &assumed, flat.parts, implied, &engine)? } else { None };
         let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
         Ok(Plan {
             engine,

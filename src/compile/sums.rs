@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::flat::Flat;
 use super::implied_sums::{Equation, implied_equations};
 use crate::constraints::{DistinctSum, Linear, Term};
-use crate::engine::{Atom, Limits, Piece, Stopped, Var, bits};
+use crate::engine::{Atom, Limits, Piece, Propagator, Stopped, Var, bits};
 
 const MOST_CELLS: usize = 64;
 
@@ -47,8 +47,9 @@ pub(super) fn strengthen(flat: &mut Flat, limits: &Limits) -> Result<(), Stopped
     }
     for linear in implied.into_iter().map(Equation::into_linear) {
         limits.check()?;
-        awareness.inform(&linear);
-        awareness.flat.implied.push(Piece::required(Box::new(linear)));
+        if !awareness.inform(&linear) {
+            awareness.add(linear);
+        }
     }
     Ok(())
 }
@@ -62,7 +63,8 @@ struct Awareness<'a> {
 
 impl Awareness<'_> {
     /// States the sum again, with each set of differing cells of one factor as a single term.
-    fn inform(&mut self, linear: &Linear) {
+    /// False if that says nothing new.
+    fn inform(&mut self, linear: &Linear) -> bool {
         let sets = self.partition(&linear.terms);
         let total = match (&sets[..], linear.total().and_then(|total| i32::try_from(total).ok())) {
             ([(sign @ (1 | -1), _)], Some(total)) => Some(self.flat.constant(sign * i64::from(total))),
@@ -72,10 +74,7 @@ impl Awareness<'_> {
             _ => None,
         };
         if let Some(total) = total {
-            if sets[0].1.len() > 2 || sets.len() == 1 {
-                self.add_distinct_sum(&sets[0].1, total);
-            }
-            return;
+            return (sets[0].1.len() > 2 || sets.len() == 1) && self.add_distinct_sum(&sets[0].1, total);
         }
         let mut terms = Vec::new();
         for (factor, cells) in sets {
@@ -84,9 +83,11 @@ impl Awareness<'_> {
                 None => terms.extend(cells.into_iter().map(|cell| (factor, cell))),
             }
         }
-        if terms.len() < linear.terms.len() {
-            self.flat.implied.push(Piece::required(Box::new(Linear { terms, ..linear.clone() })));
-        }
+        (terms.len() < linear.terms.len()).then(|| self.add(Linear { terms, ..linear.clone() })).is_some()
+    }
+
+    fn add(&mut self, propagator: impl Propagator + 'static) {
+        self.flat.implied.push(Piece::required(Box::new(propagator)));
     }
 
     /// Sets of differing cells with one factor, largest first.
@@ -126,16 +127,17 @@ impl Awareness<'_> {
                     values[..cells.len()].iter().sum(),
                     values[values.len() - cells.len()..].iter().sum(),
                 );
-                let terms = cells.iter().map(|&cell| (1, cell)).chain([(-1, sum)]).collect();
-                self.flat.implied.push(Piece::required(Box::new(Linear::equation(terms, 0))));
-                self.add_distinct_sum(cells, sum);
+                if !self.add_distinct_sum(cells, sum) {
+                    self.add(Linear::equation(cells.iter().map(|&cell| (1, cell)).chain([(-1, sum)]).collect(), 0));
+                }
                 sum
             });
         self.sums.insert(cells.to_vec(), sum);
         sum
     }
 
-    fn add_distinct_sum(&mut self, cells: &[Var], total: Var) {
+    /// False if there would be too many combinations.
+    fn add_distinct_sum(&mut self, cells: &[Var], total: Var) -> bool {
         let around = self.memberships.of(cells[0]).iter().flat_map(|&group| &self.flat.parts.groups[group]).copied();
         let mut outsiders: Vec<Var> = around
             .filter(|&other| other.offset == 0 && cells.iter().all(|&cell| self.memberships.differ(cell, other)))
@@ -143,6 +145,6 @@ impl Awareness<'_> {
         outsiders.sort_unstable();
         outsiders.dedup();
         let propagator = DistinctSum::new(cells.to_vec(), total, outsiders, &self.flat.domains);
-        self.flat.implied.extend(propagator.map(|propagator| Piece::optional(Box::new(propagator))));
+        propagator.map(|propagator| self.add(propagator)).is_some()
     }
 }

@@ -124,7 +124,11 @@ impl Domains {
     /// The values from `base` to `base + 63`, as a word.
     #[inline(always)]
     pub(crate) fn bits(&self, variable: Var, base: i64) -> u64 {
-        self.extent(variable).window(variable.inward(base), |distance| self.holes.word(variable.slot(), distance))
+        let extent = self.extent(variable);
+        if extent.base == base && variable.offset == 0 && extent.is_narrow() {
+            return extent.bits;
+        }
+        extent.window(variable.inward(base), |distance| self.holes.word(variable.slot(), distance))
     }
 
     /// Removes the values that `mask` names, counted from `base`.

@@ -2,6 +2,7 @@
 //!
 //! The engine knows no type of constraint and no source text.
 
+mod agenda;
 mod analysis;
 mod atom;
 pub(crate) mod bits;

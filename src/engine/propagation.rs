@@ -1,8 +1,8 @@
 //! Runs clauses and propagators until nothing changes.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::agenda::{Agenda, Subscriber};
 use super::atom::{Atom, Var};
 use super::clauses::{Clauses, simplify_clause};
 use super::domains::Domains;
@@ -51,8 +51,8 @@ struct Rest {
 
 /// Who watches what; shared by the clones of an engine.
 struct Wiring {
-    /// For each variable, propagators and their `Wake` flags.
-    subscribers: Vec<Vec<(u32, u8)>>,
+    /// By variable.
+    subscribers: Vec<Vec<Subscriber>>,
     scopes: Vec<Vec<Var>>,
     costs: Vec<Cost>,
 }
@@ -67,8 +67,7 @@ pub(crate) struct Engine {
     pub(super) clauses: Clauses,
     installed: Vec<Installed>,
     wiring: Arc<Wiring>,
-    queues: [VecDeque<u32>; 3],
-    queued: Vec<bool>,
+    agenda: Agenda,
     /// The first event that has not been passed on.
     head: usize,
     /// The constraints fail before any decision.
@@ -81,7 +80,6 @@ impl Engine {
     pub fn new(mut domains: Domains, pieces: Vec<Piece>, limits: Limits) -> Engine {
         let subscribers = vec![Vec::new(); domains.variable_count()];
         let mut wiring = Wiring { subscribers, scopes: Vec::new(), costs: Vec::new() };
-        let mut queues: [VecDeque<u32>; 3] = Default::default();
         let mut installed = Vec::with_capacity(pieces.len());
         domains.trail.clear();
         domains.memory = vec![Vec::new(); pieces.len()];
@@ -94,7 +92,6 @@ impl Engine {
             wiring.scopes.push(watches.iter().map(|&(variable, _)| variable).collect());
             let cost = propagator.cost();
             wiring.costs.push(cost);
-            queues[cost as usize].push_back(id);
             installed.push(Installed {
                 work: 4 + ((watches.len() as u32) << cost as u32) / 2,
                 idempotent: propagator.is_idempotent(),
@@ -107,10 +104,9 @@ impl Engine {
             limits,
             thrifty: true,
             clauses: Clauses::default(),
-            queued: vec![true; installed.len()],
+            agenda: Agenda::with_all(&wiring.costs),
             installed,
             wiring: Arc::new(wiring),
-            queues,
             head: 0,
             refuted: false,
             work: 0,
@@ -179,9 +175,7 @@ impl Engine {
         if level < self.domains.level() {
             self.domains.undo_to(level);
             self.head = self.head.min(self.domains.trail.len());
-            for queue in &mut self.queues {
-                queue.drain(..).for_each(|id| self.queued[id as usize] = false);
-            }
+            self.agenda.clear();
         }
     }
 
@@ -204,7 +198,7 @@ impl Engine {
                     self.domains.trail.clear();
                     self.head = 0;
                 }
-                match self.queues.iter_mut().find_map(VecDeque::pop_front) {
+                match self.agenda.next(&self.wiring.costs) {
                     Some(id) => self.run(id),
                     None => return Ok(true),
                 }
@@ -233,18 +227,12 @@ impl Engine {
             Cause::Propagator(id) if self.installed[id as usize].idempotent => id,
             _ => u32::MAX,
         };
-        for &(id, wake) in &self.wiring.subscribers[atom.slot()] {
-            if (wake & raises != 0) & !self.queued[id as usize] & (id != done_already) {
-                self.queued[id as usize] = true;
-                self.queues[self.wiring.costs[id as usize] as usize].push_back(id);
-            }
-        }
+        self.agenda.wake(&self.wiring.subscribers[atom.slot()], raises, done_already);
         self.clauses.propagate(atom, raises, &mut self.domains)
     }
 
     #[inline]
     fn run(&mut self, id: u32) -> Outcome {
-        self.queued[id as usize] = false;
         let piece = &mut self.installed[id as usize];
         if let Some(rest) = &mut piece.rest
             && rest.remaining > 0

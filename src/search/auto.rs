@@ -1,9 +1,9 @@
 //! Depth-first search and learning, taking turns.
 //!
 //! Depth-first search is the faster on easy problems and on those with many solutions, so it starts.
-//! If it does not finish soon, a learner joins, and the two share the time by how fast the depth-first
-//! tree is shrinking. Either one finishing ends the search. Turns are measured in work, not in time,
-//! so the outcome is the same on every machine.
+//! If it does not finish soon, a learner joins, and the two share the time as `shares` says. Either
+//! one finishing ends the search. Turns are measured in work, not in time, so the outcome is the same
+//! on every machine.
 
 use rustc_hash::FxHashSet;
 
@@ -11,13 +11,14 @@ use super::dense::dense_searcher;
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step, count_one_by_one};
+use super::shares::{History, depth_first_share};
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 
 /// The work that depth-first search gets alone, with and without the kernel.
 const HEAD_START: u64 = 100_000;
 const KERNEL_HEAD_START: u64 = 2_000_000;
-/// A search that has failed less often than this is only long, not hard.
+/// A search is only long, not hard, until it fails this often more than at one node in four.
 const FEW_FAILURES: u64 = 16;
 /// Once depth-first search has found this many solutions, learning cannot keep up.
 const PLENTY: usize = 32;
@@ -43,10 +44,9 @@ pub(crate) struct Auto<'a> {
     /// When the turn ends, in the work of the one whose turn it is.
     turn_ends: u64,
     work_at_start: u64,
-    depth_work_at_start: u64,
-    failures_at_start: u64,
-    /// Depth-first work and progress at the end of each of its turns.
-    history: Vec<(u64, f64)>,
+    depth_first_at_start: (u64, Statistics),
+    history: History,
+    /// What the learners that are gone have done.
     retired: (u64, Statistics),
 }
 
@@ -76,9 +76,8 @@ impl<'a> Auto<'a> {
             learning: false,
             turn_ends: 0,
             work_at_start: 0,
-            depth_work_at_start: 0,
-            failures_at_start: 0,
-            history: Vec::new(),
+            depth_first_at_start: Default::default(),
+            history: History::default(),
             retired: Default::default(),
         }
     }
@@ -114,11 +113,7 @@ impl<'a> Auto<'a> {
 
     /// The depth-first work still to do at its recent pace, as a multiple of all the work so far.
     fn outlook(&self) -> f64 {
-        let Some(&(work, progress)) = self.history.last() else { return f64::INFINITY };
-        let (earlier_work, earlier_progress) =
-            self.history[self.history.partition_point(|turn| turn.0 <= work / 2).max(1) - 1];
-        let remaining = (1.0 - progress) / (progress - earlier_progress) * (work - earlier_work) as f64;
-        if progress > earlier_progress { remaining / (self.work() - self.work_at_start) as f64 } else { f64::INFINITY }
+        self.history.remaining_work() / (self.work() - self.work_at_start).max(1) as f64
     }
 
     fn retire_learner(&mut self) {
@@ -151,23 +146,23 @@ impl<'a> Auto<'a> {
 
     fn change_turn(&mut self) {
         let Some(depth_first) = &self.depth_first else { return };
-        let depth_work = depth_first.work();
-        if self.history.len() == 1 && depth_first.statistics().failures - self.failures_at_start < FEW_FAILURES {
+        let (depth_work, now, (work_before, before)) =
+            (depth_first.work(), depth_first.statistics(), self.depth_first_at_start);
+        let is_alone = self.history.is_empty();
+        if is_alone && now.failures - before.failures < FEW_FAILURES + (now.nodes - before.nodes) / 4 {
             self.turn_ends = depth_work + HEAD_START / 8;
             return;
         }
         if !self.learning {
-            self.history.push((depth_work - self.depth_work_at_start, depth_first.progress()));
-            if self.history.len() == 2 {
-                self.begin_learning();
-            }
+            self.history.record(depth_work - work_before, depth_first.progress());
+        }
+        if is_alone {
+            self.begin_learning();
         }
         let round = ((self.work() - self.work_at_start) / 4).max(HEAD_START) as f64;
-        let depth_share = match self.outlook() {
-            ..15.0 => 0.8,
-            ..150.0 => 0.4,
-            _ => 0.06,
-        };
+        // Each better solution cuts the tree anew, so its pace so far says nothing.
+        let outlook = if self.plan.objective.is_some() { f64::INFINITY } else { self.outlook() };
+        let depth_share = depth_first_share(outlook, self.learner.as_ref().map_or(0.0, Learner::share_blamed));
         self.learning = !self.learning;
         self.turn_ends = match self.learner.as_ref().filter(|_| self.learning) {
             Some(learner) => learner.work() + (round * (1.0 - depth_share)) as u64,
@@ -221,16 +216,15 @@ impl Searcher for Auto<'_> {
         assumptions.clone_into(&mut self.assumptions);
         self.found.clear();
         self.history.clear();
-        self.history.push((0, 0.0));
         (self.found_depth_first, self.best, self.learning, self.turn_ends) =
             (0, None, self.depth_first.is_none(), u64::MAX);
         self.work_at_start = self.work();
         let Some(depth_first) = &mut self.depth_first else { return self.begin_learning() };
-        (self.depth_work_at_start, self.failures_at_start) = (depth_first.work(), depth_first.statistics().failures);
+        self.depth_first_at_start = (depth_first.work(), depth_first.statistics());
         depth_first.start(assumptions, limits);
         if self.may_learn {
             let head_start = if self.plan.lanes.is_some() { KERNEL_HEAD_START } else { HEAD_START };
-            self.turn_ends = self.depth_work_at_start + head_start / if self.learner.is_some() { 8 } else { 1 };
+            self.turn_ends = self.depth_first_at_start.0 + head_start / if self.learner.is_some() { 8 } else { 1 };
         }
     }
 
@@ -268,10 +262,8 @@ impl Searcher for Auto<'_> {
     }
 
     fn statistics(&self) -> Statistics {
-        let mut total = self.retired.1;
-        self.depth_first.iter().for_each(|search| total += search.statistics());
-        self.learner.iter().for_each(|search| total += search.statistics());
-        total
+        let depth_first = self.depth_first.iter().map(|search| search.statistics());
+        Statistics::total(depth_first.chain(self.learner.iter().map(Learner::statistics)).chain([self.retired.1]))
     }
 
     fn cost(&self) -> i64 {

@@ -50,6 +50,8 @@ pub(crate) struct Learner<'a> {
     narrator: Option<Narrator<'a>>,
     statistics: Statistics,
     own_work: u64,
+    /// Over all conflicts: the levels that the clauses span, and those that were open.
+    levels: (u64, u64),
 }
 
 impl<'a> Learner<'a> {
@@ -86,12 +88,18 @@ impl<'a> Learner<'a> {
             narrator: settings.tracer.map(|tracer| Narrator::new(tracer, plan)),
             statistics: Statistics::default(),
             own_work: 0,
+            levels: (0, 0),
         }
     }
 
     /// After `Exhausted`: the places of assumptions that cannot hold together.
     pub fn core(&self) -> &[u32] {
         &self.core
+    }
+
+    /// The share of its decisions that its conflicts have been blamed on.
+    pub fn share_blamed(&self) -> f64 {
+        self.levels.0 as f64 / self.levels.1.max(1) as f64
     }
 
     /// Assumes a clause for good.
@@ -153,6 +161,8 @@ impl<'a> Learner<'a> {
             self.activity.bump(self.engine.domains.event(place).atom.index);
         }
         self.activity.decay(DECAY);
+        self.levels.0 += u64::from(self.analysis.lesson.glue);
+        self.levels.1 += self.engine.domains.level() as u64;
         self.own_work += 8 * self.analysis.lesson.involved.len() as u64 + 50;
         self.backjump(self.analysis.lesson.level);
         let lesson = &self.analysis.lesson;

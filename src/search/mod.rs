@@ -9,6 +9,7 @@ mod depth_first;
 mod learner;
 mod portfolio;
 mod searcher;
+mod shares;
 mod solver;
 mod textbook;
 mod threads;

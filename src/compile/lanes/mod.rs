@@ -12,6 +12,7 @@
 //! Each literal has a *mask* over the whole state. It clears every literal in conflict with it, and
 //! in its own lanes everything but itself, the open bit included. So assigning is one AND.
 
+mod elimination;
 mod masks;
 mod sums;
 
@@ -76,11 +77,13 @@ pub(crate) struct Side {
 
 impl Lanes {
     /// `None` if the tables would be too large, or would leave too much to other propagators.
-    /// Searches may make assumptions about `variables` and `assumed`.
+    /// Searches may make assumptions about `variables` and `assumed`. The kernel would have to do
+    /// without `implied` constraints.
     pub(super) fn new(
         variables: &[Var],
         assumed: &[Var],
         parts: Parts,
+        implied: usize,
         engine: &Engine,
     ) -> Result<Option<Lanes>, Stopped> {
         let domains = &engine.domains;
@@ -99,7 +102,7 @@ impl Lanes {
         let (inside, outside) = divide(parts, domains, |variable| lane_of[variable.slot()].is_some());
         let scopes = outside.scopes();
         let weight_inside = inside.scopes().len();
-        let is_mostly_inside = scopes.len() * 4 <= weight_inside;
+        let is_mostly_inside = (scopes.len() + implied) * 4 <= weight_inside;
         let needs_engine =
             assumed.iter().any(|&variable| lane_of[variable.slot()].is_none() && !domains.is_fixed(variable));
         let may_be_sums = !is_mostly_inside && !needs_engine && weight_inside >= variables.len();

@@ -5,13 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::elimination::short_consequences;
 use crate::compile::parts::Parts;
 use crate::constraints::Term;
 use crate::engine::{Atom, Domains, Var};
 
 /// With no more variables than this, quick nodes gain more than the engine's reasoning on sums.
-const MOST_VARIABLES: usize = 32;
-const MOST_SUMS: usize = 20_000;
+pub(super) const MOST_VARIABLES: usize = 32;
+const MOST_AVOIDED: usize = 20_000;
+/// A set of them is one word.
+const MOST_BOUNDED: usize = 64;
 /// With these, every sum of bit positions fits in 64 bits with room to spare.
 const LARGEST_FACTOR: i128 = 1 << 40;
 const WIDEST_REPLACED: u64 = 1 << 12;
@@ -19,16 +22,39 @@ const WIDEST_REPLACED: u64 = 1 << 12;
 /// A weighted sum of the positions of lanes' bits, and two bounds on it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LaneSum {
-    /// Each a factor and a lane.
-    pub terms: Vec<(i64, usize)>,
-    /// A bit for each lane among the terms.
+    /// A bit for each lane that has a factor.
     pub lanes: u64,
     pub low: i64,
     pub high: i64,
+    /// The bounds are equal, and each factor is 1 or -1.
+    pub is_plain_equation: bool,
+    pub factors: Factors,
+}
+
+/// By lane.
+pub(super) type Factors = [i64; MOST_VARIABLES];
+
+impl LaneSum {
+    /// With its first factor positive, so that a sum and its mirror image are one.
+    pub(super) fn new(factors: Factors, low: i64, high: i64) -> LaneSum {
+        let sign = factors.iter().find(|&&factor| factor != 0).map_or(1, |factor| factor.signum());
+        LaneSum {
+            lanes: factors.iter().rev().fold(0, |set, &factor| set << 1 | u64::from(factor != 0)),
+            low: (sign * low).min(sign * high),
+            high: (sign * low).max(sign * high),
+            is_plain_equation: low == high && factors.iter().all(|factor| factor.abs() <= 1),
+            factors: factors.map(|factor| sign * factor),
+        }
+    }
+
+    #[inline(always)]
+    pub fn factor(&self, lane: usize) -> i64 {
+        self.factors[lane % MOST_VARIABLES]
+    }
 }
 
 pub(crate) struct Sums {
-    /// Sums that must lie within their bounds; at most 64.
+    /// Sums that must lie within their bounds.
     pub bounded: Vec<LaneSum>,
     /// For each variable's lane.
     pub watchers: Vec<Watchers>,
@@ -88,7 +114,9 @@ impl Sums {
         for (one, other) in parts.pairs.iter().copied().chain(in_groups) {
             restater.avoid(&restater.form(&[(1, one), (-1, other)])?, 0)?;
         }
-        let bounded: Vec<LaneSum> = restater.bounded.into_iter().collect();
+        let mut bounded: Vec<LaneSum> = restater.bounded.into_iter().collect();
+        let room = MOST_BOUNDED.checked_sub(bounded.len())?;
+        bounded.extend(short_consequences(&bounded).into_iter().take(room));
         let watchers = |&lane: &usize| {
             let is_in = |sum: &LaneSum| sum.lanes >> lane & 1;
             Watchers {
@@ -97,7 +125,7 @@ impl Sums {
             }
         };
         let watchers = restater.tops.keys().map(watchers).collect();
-        (bounded.len() <= 64).then_some(Sums { bounded, watchers })
+        Some(Sums { bounded, watchers })
     }
 }
 
@@ -168,17 +196,13 @@ impl Restater<'_> {
         if (least..=most).contains(&value) {
             self.avoided.insert(form.between(value, value));
         }
-        (self.avoided.len() <= MOST_SUMS && (!form.factors.is_empty() || value != 0)).then_some(())
+        (self.avoided.len() <= MOST_AVOIDED && (!form.factors.is_empty() || value != 0)).then_some(())
     }
 }
 
 impl Form {
-    /// With its first factor positive, so that a sum and its mirror image are one.
     fn between(&self, low: i128, high: i128) -> LaneSum {
-        let sign = self.factors.values().next().map_or(1, |factor| factor.signum());
-        let terms = self.factors.iter().map(|(&lane, factor)| ((sign * factor) as i64, lane)).collect();
-        let ends = [low, high].map(|end| (sign * end) as i64);
-        let lanes = self.factors.keys().fold(0, |set, lane| set | 1 << lane);
-        LaneSum { terms, lanes, low: ends[0].min(ends[1]), high: ends[0].max(ends[1]) }
+        let factors = std::array::from_fn(|lane| self.factors.get(&lane).map_or(0, |&factor| factor as i64));
+        LaneSum::new(factors, low as i64, high as i64)
     }
 }

@@ -74,8 +74,8 @@ impl<'a> SumFilter<'a> {
             }
         }
         for sum in bits::ones(woken).map(|place| &sums.bounded[place]) {
-            *work += 2 * sum.terms.len() as u64;
-            keep_within(sum, &mut self.words).then_some(()).ok_or(sum)?;
+            *work += 2 * u64::from(sum.lanes.count_ones());
+            keep_within(sum, open, &mut self.words).then_some(()).ok_or(sum)?;
         }
         Ok(())
     }
@@ -115,58 +115,60 @@ fn bit_worth(amount: i64, factor: i64) -> u64 {
     u64::from((position * factor == amount) & (position as u64 <= 63)) << (position & 63)
 }
 
-/// Takes the bit that would make the sum from its one open lane, or if all are fixed, from the first.
+/// What these lanes add to a sum, each at its first bit.
+#[inline(always)]
+fn share(sum: &LaneSum, lanes: u64, words: &Words) -> i64 {
+    bits::ones(lanes).map(|lane| sum.factor(lane) * i64::from(words[lane].trailing_zeros())).sum()
+}
+
+/// Takes from the sum's one open lane the bit that would complete it.
 #[inline(always)]
 fn keep_away(sum: &LaneSum, open: u64, fixed: &Words, words: &mut Words) -> bool {
-    let (mut rest, mut target) = (sum.low, sum.terms[0]);
-    for &(factor, lane) in &sum.terms {
-        rest -= factor * i64::from(fixed[lane % 64].trailing_zeros());
-        target = select_unpredictable(open >> lane & 1 == 1, (factor, lane), target);
-    }
-    let (factor, lane) = (target.0, target.1 % 64);
-    words[lane] &= !bit_worth(rest + factor * i64::from(fixed[lane].trailing_zeros()), factor);
+    // If none is open, the first stands in.
+    let lane = select_unpredictable(sum.lanes & open != 0, sum.lanes & open, sum.lanes).trailing_zeros() as usize % 64;
+    words[lane] &= !bit_worth(sum.low - share(sum, sum.lanes ^ 1 << lane, fixed), sum.factor(lane));
     words[lane] != 0
 }
 
-/// Prunes bounds, and in an equation with two lanes open, each value without a partner.
+/// Prunes bounds, or in a plain equation with two lanes open, each value without a partner.
 #[inline(always)]
-fn keep_within(sum: &LaneSum, words: &mut Words) -> bool {
+fn keep_within(sum: &LaneSum, open: u64, words: &mut Words) -> bool {
     let ends = |word: u64| (i64::from(word.trailing_zeros()), 63 - i64::from(word.leading_zeros()));
-    let (mut least, mut most, mut fixed, mut open, mut last) = (0, 0, 0, 0, [0; 2]);
-    for (place, &(factor, lane)) in sum.terms.iter().enumerate() {
-        let (first, end) = ends(words[lane]);
+    if sum.is_plain_equation && (sum.lanes & open).count_ones() == 2 {
+        return keep_partners(sum, sum.lanes & open, words);
+    }
+    let (mut least, mut most) = (0, 0);
+    for lane in bits::ones(sum.lanes) {
+        let (factor, (first, end)) = (sum.factor(lane), ends(words[lane]));
         least += (factor * first).min(factor * end);
         most += (factor * first).max(factor * end);
-        fixed += factor * first * i64::from(first == end);
-        open += usize::from(first != end);
-        last = select_unpredictable(first != end, [last[1], place], last);
     }
     let (room_above, room_below) = (sum.high - least, most - sum.low);
     if room_above < 0 || room_below < 0 {
         return false;
     }
-    if open == 2 && sum.low == sum.high {
-        return keep_partners(last.map(|place| sum.terms[place]), sum.low - fixed, words);
-    }
     let mut alive = true;
-    for &(factor, lane) in &sum.terms {
-        let (first, end) = ends(words[lane]);
+    for lane in bits::ones(sum.lanes & open) {
+        let (factor, (first, end)) = (sum.factor(lane), ends(words[lane]));
         let steps = |room: i64| if factor.abs() == 1 { room } else { room / factor.abs() };
-        let (up, down) = if factor > 0 { (room_above, room_below) } else { (room_below, room_above) };
+        let (up, down) = select_unpredictable(factor > 0, (room_above, room_below), (room_below, room_above));
         words[lane] &= u64::MAX >> (63 - (first + steps(up)).min(63)) & u64::MAX << (end - steps(down)).max(0);
         alive &= words[lane] != 0;
     }
     alive
 }
 
+/// The partners of a word are that word shifted, and mirrored first if the two factors are alike.
 #[inline(always)]
-fn keep_partners([(factor, lane), (other_factor, other)]: [(i64, usize); 2], total: i64, words: &mut Words) -> bool {
-    let (mut kept, mut partners) = (0, 0);
-    for bit in bits::ones(words[lane]) {
-        let partner = bit_worth(total - factor * bit as i64, other_factor) & words[other];
-        kept |= u64::from(partner != 0) << bit;
-        partners |= partner;
-    }
-    (words[lane], words[other]) = (kept, partners);
-    kept != 0
+fn keep_partners(sum: &LaneSum, pair: u64, words: &mut Words) -> bool {
+    let (one, other) = (pair.trailing_zeros() as usize % 64, pair.ilog2() as usize % 64);
+    let fixed = share(sum, sum.lanes ^ pair, words);
+    let (total, is_sum) = ((sum.low - fixed) * sum.factor(one), sum.factor(one) == sum.factor(other));
+    let partners = |word: u64, distance: i64| {
+        let (word, distance) = select_unpredictable(is_sum, (word.reverse_bits(), total - 63), (word, distance));
+        (u128::from(word) << (distance + 64).clamp(0, 127) >> 64) as u64
+    };
+    words[one] &= partners(words[other], total);
+    words[other] &= partners(words[one], -total);
+    words[other] != 0
 }
