@@ -1,52 +1,104 @@
-//! The propagators that are waiting to run: cheap ones first, and else in the order woken.
+//! The propagators that are waiting to run, cheap ones first.
+//!
+//! Up to 64 propagators of one cost form a *team*, with a bit each. A change wakes all of a team's
+//! subscribers in one operation, and teams take turns in the order woken.
 
 use std::collections::VecDeque;
 
-use super::propagator::Cost;
+use super::propagator::{Cost, Wake};
 
-/// A propagator, and the `Wake` flags that it asks for.
-pub(super) type Subscriber = (u32, u8);
+/// The members of one team that watch a variable, for each of the flags of `Wake`.
+#[derive(Clone)]
+pub(super) struct Subscription {
+    team: u32,
+    members: [u64; 4],
+}
 
 #[derive(Clone)]
+struct Team {
+    /// The propagator at bit 0.
+    first: u32,
+    cost: Cost,
+    waiting: u64,
+}
+
+#[derive(Clone, Default)]
+struct Queue {
+    teams: VecDeque<u32>,
+    /// The team whose turn it is, and the members that are still to run in it.
+    turn: (u32, u64),
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Agenda {
-    is_waiting: Vec<bool>,
-    /// The first `woken_count` are still to be sorted into the queues. There is room for one more.
-    woken: Vec<u32>,
-    woken_count: usize,
-    queues: [VecDeque<u32>; 3],
+    teams: Vec<Team>,
+    queues: [Queue; 3],
+    /// The team and the bit of the propagator that ran last.
+    last: (u32, u64),
 }
 
 impl Agenda {
-    pub fn with_all(costs: &[Cost]) -> Agenda {
-        let (count, queues) = (costs.len(), Default::default());
-        Agenda { is_waiting: vec![true; count], woken: (0..=count as u32).collect(), woken_count: count, queues }
+    /// Adds the next propagator, as waiting.
+    pub fn add(&mut self, id: u32, cost: Cost) {
+        if self.teams.last().is_none_or(|team| team.cost != cost || id - team.first == 64) {
+            self.queues[cost as usize].teams.push_back(self.teams.len() as u32);
+            self.teams.push(Team { first: id, cost, waiting: 0 });
+        }
+        let team = self.teams.len() - 1;
+        self.last = (team as u32, 1 << (id - self.teams[team].first));
+        self.teams[team].waiting |= self.last.1;
     }
 
-    /// Who wakes is as good as random, so the loop writes every entry and has no branch to mispredict.
+    /// Puts the propagator that was added last among a variable's subscribers.
+    pub fn subscribe(&self, subscriptions: &mut Vec<Subscription>, wake: Wake) {
+        let (team, bit) = self.last;
+        let known = subscriptions.pop_if(|latest| latest.team == team).map_or([0; 4], |latest| latest.members);
+        let members = std::array::from_fn(|flag| known[flag] | bit & every(wake as u8, flag));
+        subscriptions.push(Subscription { team, members });
+    }
+
+    /// Wakes those that ask for one of the `raised` flags; the one that ran last only if `again`.
     #[inline]
-    pub fn wake(&mut self, subscribers: &[Subscriber], raised: u8, except: u32) {
-        let (is_waiting, woken, mut count) = (&mut self.is_waiting[..], &mut self.woken[..], self.woken_count);
-        for &(id, wanted) in subscribers {
-            let wakes = (wanted & raised != 0) & (id != except) & !is_waiting[id as usize];
-            is_waiting[id as usize] |= wakes;
-            woken[count] = id;
-            count += usize::from(wakes);
+    pub fn wake(&mut self, subscriptions: &[Subscription], raised: u8, again: bool) {
+        let spared = if again { 0 } else { self.last.1 };
+        for Subscription { team: number, members } in subscriptions {
+            let asking = (0..4).fold(0, |all, flag| all | members[flag] & every(raised, flag));
+            let woken = asking & !std::hint::select_unpredictable(*number == self.last.0, spared, 0);
+            let team = &mut self.teams[*number as usize];
+            if (team.waiting == 0) & (woken != 0) {
+                self.queues[team.cost as usize].teams.push_back(*number);
+            }
+            team.waiting |= woken;
         }
-        self.woken_count = count;
     }
 
     #[inline]
-    pub fn next(&mut self, costs: &[Cost]) -> Option<u32> {
-        for &id in &self.woken[..std::mem::take(&mut self.woken_count)] {
-            self.queues[costs[id as usize] as usize].push_back(id);
+    pub fn next(&mut self) -> Option<u32> {
+        for Queue { teams, turn } in &mut self.queues {
+            while turn.1 == 0
+                && let Some(number) = teams.pop_front()
+            {
+                *turn = (number, std::mem::take(&mut self.teams[number as usize].waiting));
+            }
+            if turn.1 != 0 {
+                let (team, bit) = (&mut self.teams[turn.0 as usize], turn.1 & turn.1.wrapping_neg());
+                (turn.1, team.waiting, self.last) = (turn.1 ^ bit, team.waiting & !bit, (turn.0, bit));
+                return Some(team.first + bit.trailing_zeros());
+            }
         }
-        self.queues.iter_mut().find_map(VecDeque::pop_front).inspect(|&id| self.is_waiting[id as usize] = false)
+        None
     }
 
     pub fn clear(&mut self) {
-        let woken = self.woken[..std::mem::take(&mut self.woken_count)].iter().copied();
-        for id in woken.chain(self.queues.iter_mut().flat_map(|queue| queue.drain(..))) {
-            self.is_waiting[id as usize] = false;
+        for Queue { teams, turn } in &mut self.queues {
+            teams.drain(..).for_each(|number| self.teams[number as usize].waiting = 0);
+            turn.1 = 0;
         }
     }
+}
+
+/// Every member if this one of the flags is set, and else none.
+#[inline(always)]
+fn every(flags: u8, flag: usize) -> u64 {
+    u64::from(flags >> flag & 1).wrapping_neg()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::agenda::{Agenda, Subscriber};
+use super::agenda::{Agenda, Subscription};
 use super::atom::{Atom, Var};
 use super::clauses::{Clauses, simplify_clause};
 use super::domains::Domains;
@@ -52,7 +52,7 @@ struct Rest {
 /// Who watches what; shared by the clones of an engine.
 struct Wiring {
     /// By variable.
-    subscribers: Vec<Vec<Subscriber>>,
+    subscriptions: Vec<Vec<Subscription>>,
     scopes: Vec<Vec<Var>>,
     costs: Vec<Cost>,
 }
@@ -77,20 +77,21 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(mut domains: Domains, pieces: Vec<Piece>, limits: Limits) -> Engine {
-        let subscribers = vec![Vec::new(); domains.variable_count()];
-        let mut wiring = Wiring { subscribers, scopes: Vec::new(), costs: Vec::new() };
-        let mut installed = Vec::with_capacity(pieces.len());
+    pub fn new(mut domains: Domains, mut pieces: Vec<Piece>, limits: Limits) -> Engine {
+        let subscriptions = vec![Vec::new(); domains.variable_count()];
+        let mut wiring = Wiring { subscriptions, scopes: Vec::new(), costs: Vec::new() };
+        let (mut installed, mut agenda) = (Vec::with_capacity(pieces.len()), Agenda::default());
+        pieces.sort_by_key(|piece| piece.propagator.cost());
         domains.trail.clear();
         domains.memory = vec![Vec::new(); pieces.len()];
         for (id, Piece { propagator, optional }) in (0..).zip(pieces) {
-            let mut watches = propagator.watches();
+            let (mut watches, cost) = (propagator.watches(), propagator.cost());
+            agenda.add(id, cost);
             watches.retain(|&(variable, _)| !domains.is_fixed(variable));
             for &(variable, wake) in &watches {
-                wiring.subscribers[variable.slot()].push((id, wake as u8));
+                agenda.subscribe(&mut wiring.subscriptions[variable.slot()], wake);
             }
             wiring.scopes.push(watches.iter().map(|&(variable, _)| variable).collect());
-            let cost = propagator.cost();
             wiring.costs.push(cost);
             installed.push(Installed {
                 work: 4 + ((watches.len() as u32) << cost as u32) / 2,
@@ -104,7 +105,7 @@ impl Engine {
             limits,
             thrifty: true,
             clauses: Clauses::default(),
-            agenda: Agenda::with_all(&wiring.costs),
+            agenda,
             installed,
             wiring: Arc::new(wiring),
             head: 0,
@@ -198,7 +199,7 @@ impl Engine {
                     self.domains.trail.clear();
                     self.head = 0;
                 }
-                match self.agenda.next(&self.wiring.costs) {
+                match self.agenda.next() {
                     Some(id) => self.run(id),
                     None => return Ok(true),
                 }
@@ -223,11 +224,8 @@ impl Engine {
         let Event { atom, cause, raises, .. } = self.domains.trail[self.head];
         self.head += 1;
         self.work += 4;
-        let done_already = match cause {
-            Cause::Propagator(id) if self.installed[id as usize].idempotent => id,
-            _ => u32::MAX,
-        };
-        self.agenda.wake(&self.wiring.subscribers[atom.slot()], raises, done_already);
+        let is_done = matches!(cause, Cause::Propagator(id) if self.installed[id as usize].idempotent);
+        self.agenda.wake(&self.wiring.subscriptions[atom.slot()], raises, !is_done);
         self.clauses.propagate(atom, raises, &mut self.domains)
     }
 

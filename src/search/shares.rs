@@ -7,7 +7,7 @@
 /// Neither search ever gets less than this.
 const LEAST_SHARE: f64 = 0.06;
 /// From one share of decisions blamed to the other, depth-first search goes from no time to all.
-const BLAMED: [f64; 2] = [0.66, 0.86];
+const BLAMED: [f64; 2] = [0.68, 0.83];
 
 /// Depth-first work and progress at the end of each of its turns.
 #[derive(Default)]
