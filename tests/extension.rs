@@ -92,3 +92,18 @@ fn errors_point_at_the_argument() {
         assert_eq!(String::from_utf8_lossy(&marked.data()[start..][..label.len()]), culprit);
     }
 }
+
+#[test]
+fn a_clone_shares_only_the_variables_from_before_it() {
+    let mut model = Model::new();
+    let shared = model.variable("shared", 1..=3);
+    let solution = Solver::new(&model).solve().unwrap().unwrap();
+    let mut clone = model.clone();
+    let (own, other) = (model.variable("own", 1..=2), clone.variable("other", 5..=9));
+    assert_eq!(solution.value(&own), None);
+
+    clone.require(shared.less_than(&other - 5));
+    assert_eq!(Solver::new(&clone).count().unwrap().exact(), Some(6));
+    model.require(shared.less_than(&other - 5));
+    assert!(Solver::new(&model).count().unwrap_err().to_string().contains("another model"));
+}

@@ -23,6 +23,8 @@ SUDOKUS = {
         5,
     ),
 }
+# The example program adds `zigzag` as a plain Rust closure. This use of it holds in every sudoku too.
+ZIGZAG = "use sudoku\nzigzag(cell[5, c] + 9 * (c mod 2) for c in 1..9)"
 PATHS = "var x[1..{length}] in 1..{values}\nfor i in 1..{length}, j in 1..i - 1 {{ abs(x[i] - x[j]) > {gap} }}"
 
 
@@ -41,6 +43,12 @@ def run(bench: Bench) -> None:
         bundled, ours = in_turns([[bench.csp, "batch", model, path, "--threads", 1] for model in models], budget=2)
         verify_sudokus(puzzles, ours.output)
         within(f"2,000 hard sudokus, {spelling}", ours.seconds, "bundled", bundled.seconds, target)
+
+    extended: list[Word] = [bench.example("custom_constraint"), "batch"]
+    models = ["sudoku", bench.file("zigzag.csp", ZIGZAG)]
+    bundled, ours = in_turns([[*extended, model, path, "--threads", 1] for model in models], budget=2)
+    verify_sudokus(puzzles, ours.output)
+    within("2,000 hard sudokus, with a user's constraint in Rust", ours.seconds, "bundled", bundled.seconds, 5)
 
     for values, length, gap in [(16, 7, 0), (63, 4, 5), (64, 4, 5)]:
         each = []

@@ -126,6 +126,10 @@ class Bench:
             subprocess.run([compiler, "-O3", PEERS / source, "-o", binary, *flags], check=True)
         return binary
 
+    def example(self, name: str) -> Path:
+        subprocess.run(["cargo", "build", "--release", "--locked", "--quiet", "--example", name], cwd=ROOT, check=True)
+        return ROOT / "target" / "release" / "examples" / name
+
     def sudoku_crate(self) -> Path:
         """Its manifest is kept under another name, so that the repository holds no third package."""
         folder = BUILT / "sudoku_crate"

@@ -144,7 +144,7 @@ struct Report {
 impl Report {
     fn solution(&mut self, flat: &FlatModel, solution: &Solution) {
         self.found += 1;
-        if let Err(error) = output::print(&flat.describe(solution)) {
+        if let Err(error) = output::print(&flat.describe(&solution.values)) {
             self.failure = Some(error);
             self.abandoned.store(true, Ordering::Relaxed);
         }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
 use crate::search::{Part, Search};
 
 #[derive(clap::Args)]
@@ -32,7 +34,7 @@ pub(super) struct Options {
     #[arg(long)]
     pub no_clues: bool,
     /// How to search; all kinds find the same solutions
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "auto", value_parser = search())]
     pub search: Search,
     /// Show the search step by step, on standard error
     #[arg(long)]
@@ -57,6 +59,19 @@ pub(super) struct Options {
 fn setting(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=EXPR, as in n=8")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// Written out here, since a derive on `Search` would make clap part of the public API.
+fn search() -> impl TypedValueParser<Value = Search> {
+    let kinds = [
+        (Search::Auto, "auto", "Whatever suits the problem: the vector kernel, propagation, learning"),
+        (Search::Backtrack, "backtrack", "Plain backtracking, in the order declared"),
+        (Search::Forward, "forward", "Backtracking with forward checking, in the order declared"),
+        (Search::Propagate, "propagate", "Depth-first with full propagation"),
+        (Search::Learn, "learn", "Clause learning"),
+    ];
+    PossibleValuesParser::new(kinds.map(|(_, name, help)| PossibleValue::new(name).help(help)))
+        .map(move |name| kinds.iter().find(|kind| kind.1 == name).map_or(Search::Auto, |kind| kind.0))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -1,15 +1,14 @@
 //! Solutions in the form that MiniZinc reads back.
 
 use super::FlatModel;
-use crate::model::Expr;
-use crate::search::Solution;
+use crate::model::{Evaluator, Expr};
 
 impl FlatModel {
     /// The output variables, and the line that ends a solution.
-    pub fn describe(&self, solution: &Solution) -> String {
+    pub fn describe(&self, values: &[i64]) -> String {
         let mut text = String::new();
         for output in &self.outputs {
-            let word = |entry: &Expr| match entry.as_constant().unwrap_or_else(|| solution[entry]) {
+            let word = |entry: &Expr| match Evaluator::default().total(entry, values) {
                 value if output.boolean => (value != 0).to_string(),
                 value => value.to_string(),
             };

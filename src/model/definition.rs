@@ -14,6 +14,7 @@ use crate::diagnostic::{Error, Result, Span, limit};
 /// Variables and the constraints on them, read from a file or built in Rust.
 ///
 /// Building cannot fail. Faults, such as arithmetic that could overflow, are reported on solving.
+/// A clone shares the variables that the model has so far, and can be given other constraints.
 #[derive(Clone, Debug)]
 pub struct Model {
     identity: u32,
@@ -94,17 +95,18 @@ impl Model {
     /// Adds a constraint.
     pub fn require(&mut self, condition: impl Into<Expr>) {
         self.rules.push(Rule { name: None, loop_values: String::new(), span: None });
-        self.require_as(self.rules.len() - 1, condition.into());
+        let condition = self.vetted(condition.into());
+        self.require_as(self.rules.len() - 1, condition);
     }
 
     /// Asks for the solution with the least value of `objective`, in place of any earlier one.
     pub fn minimize(&mut self, objective: impl Into<Expr>) {
-        self.optimize(objective.into(), false);
+        self.optimize(self.vetted(objective.into()), false);
     }
 
     /// Asks for the solution with the greatest value of `objective`, in place of any earlier one.
     pub fn maximize(&mut self, objective: impl Into<Expr>) {
-        self.optimize(objective.into(), true);
+        self.optimize(self.vetted(objective.into()), true);
     }
 }
 
@@ -158,6 +160,16 @@ impl Model {
         self.admit(&expr);
         self.admit(&-&expr);
         self.objective = Some(Objective { expr, maximize });
+    }
+
+    /// A clone shares its model's identity, but not the variables that either is given afterwards.
+    fn vetted(&self, expr: Expr) -> Expr {
+        let mut is_own = true;
+        expr.for_each_variable(|variable, found| {
+            is_own &= variable < self.variable_count()
+                && matches!(self.term(variable), Value::Term(own, _) if own.address() == found.address());
+        });
+        if is_own { expr } else { Expr::faulty(Fault::ForeignVariable) }
     }
 
     fn admit(&mut self, expr: &Expr) {

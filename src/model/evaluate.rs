@@ -88,17 +88,22 @@ impl Expr {
     /// The variables that occur, in its condition too, ascending.
     pub(crate) fn variables(&self) -> Vec<usize> {
         let mut found = Vec::new();
+        self.for_each_variable(|variable, _| found.push(variable));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Visits each of those at least once, with the expression that stands for it.
+    pub(super) fn for_each_variable(&self, mut visit: impl FnMut(usize, &Expr)) {
         let mut seen = FxHashSet::default();
         let mut pending: Vec<&Expr> = self.condition().into_iter().chain([self]).collect();
         while let Some(expr) = pending.pop() {
-            found.extend(expr.as_variable());
+            expr.as_variable().into_iter().for_each(|variable| visit(variable, expr));
             if expr.size() < WORTH_REMEMBERING || seen.insert(expr.address()) {
                 pending.extend(expr.kind().operands());
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        found
     }
 
     /// A condition as "this lies in that set".

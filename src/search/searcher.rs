@@ -5,19 +5,18 @@ use crate::engine::{Atom, Limits, Stopped};
 
 /// How to search. All kinds find the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Search {
-    /// Whatever suits the problem: the vector kernel, propagation, learning
+    /// Whatever suits the problem: the vector kernel, propagation, learning.
     #[default]
     Auto,
-    /// Plain backtracking, in the order declared
+    /// Plain backtracking, in the order declared.
     Backtrack,
-    /// Backtracking with forward checking, in the order declared
+    /// Backtracking with forward checking, in the order declared.
     Forward,
-    /// Depth-first with full propagation
+    /// Depth-first with full propagation.
     Propagate,
-    /// Clause learning
+    /// Clause learning.
     Learn,
 }
 

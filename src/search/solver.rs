@@ -32,9 +32,11 @@ pub struct Solution {
 }
 
 impl Solution {
-    /// The value of any expression of the model, or `None` where it is undefined.
+    /// The value of any expression of the model, or `None` where it is undefined or
+    /// mentions a variable that the model did not have.
     pub fn value(&self, expr: &Expr) -> Option<i64> {
-        expr.is_usable_in(self.model).then(|| Evaluator::default().value(expr, &self.values))?
+        let is_known = expr.variables().last().is_none_or(|&last| last < self.values.len());
+        (is_known && expr.is_usable_in(self.model)).then(|| Evaluator::default().value(expr, &self.values))?
     }
 
     /// The value of the model's objective, if it has one.

@@ -66,3 +66,23 @@ fn the_reference_names_every_function() {
         assert!(reference.contains(&format!("`{name}(")), "{name}");
     }
 }
+
+#[test]
+fn each_folder_imports_only_those_above_it_on_the_architecture_page() {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let rows = page.lines().skip_while(|line| !line.starts_with("| Folder")).skip(2).take_while(|row| !row.is_empty());
+    let names: Vec<&str> = rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
+    for folder in crate::files_in("src").into_iter().filter(|path| path.is_dir()) {
+        let rank = names.iter().position(|name| folder.ends_with(name)).expect("the page names every folder");
+        let mut pending = vec![folder];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(crate::files_in(path.to_str().unwrap()));
+            } else if !path.ends_with("tests.rs") {
+                let source = std::fs::read_to_string(&path).unwrap();
+                let below = names[rank + 1..].iter().find(|name| source.contains(&format!("crate::{name}::")));
+                assert_eq!(below, None, "{}", path.display());
+            }
+        }
+    }
+}

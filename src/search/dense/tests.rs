@@ -69,7 +69,7 @@ fn states_too_large_for_the_wavefront() {
 
 #[test]
 fn with_an_engine_beside_the_kernel() {
-    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19", queens("1..7")), 16, "engine");
+    compare(&format!("{}; q[1] * q[2] != q[4] * q[6] + 2", queens("1..7")), 16, "engine");
 }
 
 #[test]
