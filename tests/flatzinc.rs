@@ -399,7 +399,7 @@ fn bad_input_is_refused_with_its_line() {
         // A report may be wrapped, with a bar down its side.
         let errors =
             run.errors.split_whitespace().filter(|word| !["│", "|"].contains(word)).collect::<Vec<_>>().join(" ");
-        assert!(errors.contains("input:2: ") && errors.contains(message), "{message}: {errors}");
+        assert!(errors.contains("input>:2: ") && errors.contains(message), "{message}: {errors}");
         assert_eq!((run.code, &run.out[..]), (Some(2), ""));
     }
 }

@@ -13,8 +13,8 @@ use super::form::Form;
 use super::plan::{Job, Subject};
 use super::tabulate::Tabulator;
 use super::truth_table::Implicates;
-use crate::constraints::{AllDifferent, Enforced, Implied};
-use crate::engine::{Atom, Limits, Piece, Stopped, Var, simplify_clause};
+use crate::constraints::{AllDifferent, Enforced};
+use crate::engine::{Atom, Limits, Stopped, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, ValueSet, with_stack};
 
 pub(super) type Flattened<T> = Result<T, Stopped>;
@@ -159,9 +159,7 @@ impl<'a> Flattener<'a> {
     fn enforce_constraint(&mut self, constraint: &Arc<dyn Constraint>, arguments: Vec<Var>, wanted: bool, guard: Atom) {
         let enforced = Enforced::new(Arc::clone(constraint), arguments.clone(), wanted, guard, &self.flat.domains);
         if enforced.prunes() || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
-            let is_implied = guard == Atom::TRUE && wanted && (&**constraint as &dyn Any).is::<Implied>();
-            let piece = if is_implied { Piece::optional } else { Piece::required };
-            self.flat.parts.others.push(piece(Box::new(enforced)));
+            self.flat.add_propagator(Box::new(enforced));
         }
     }
 

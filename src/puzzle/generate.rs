@@ -20,6 +20,8 @@ use crate::search::{Auto, Searcher, Settings, Statistics, Step};
 
 /// Solutions drawn for one puzzle before giving up.
 const MOST_DRAWS: usize = 1000;
+/// The work after which a draw first starts again.
+const FIRST_PATIENCE: u64 = 8_000_000;
 
 /// A parameter, and a place in it.
 type Entry = (usize, usize);
@@ -137,20 +139,29 @@ impl<'a> Generator<'a> {
         self.puzzle.generated(&generated.clues)
     }
 
-    fn draw(&self, seed: u64, statistics: &mut Statistics) -> Result<Vec<i64>> {
-        let mut search = Auto::new(&self.drawing_plan, &Settings { seed: Some(seed), ..Settings::default() });
-        search.start(&[], self.limits);
-        if search.advance(u64::MAX)? != Step::Solution {
-            return Err(Error::new("the rules have no solution, even without clues")
-                .with_help("`csp check --no-clues` shows why"));
+    /// An unlucky start can cost a thousand times the usual, so a slow search gives way to a new one.
+    fn draw(&self, random: &mut ChaCha8Rng, statistics: &mut Statistics) -> Result<Vec<i64>> {
+        let mut patience = FIRST_PATIENCE;
+        loop {
+            let settings = Settings { seed: Some(random.random()), ..Settings::default() };
+            let mut search = Auto::new(&self.drawing_plan, &settings);
+            search.start(&[], self.limits);
+            let step = search.advance(search.work().saturating_add(patience))?;
+            *statistics += search.statistics();
+            match step {
+                Step::Solution => return Ok(search.values().to_vec()),
+                Step::Paused => patience = patience.saturating_mul(2),
+                Step::Exhausted => {
+                    return Err(Error::new("the rules have no solution, even without clues")
+                        .with_help("`csp check --no-clues` shows why"));
+                }
+            }
         }
-        *statistics += search.statistics();
-        Ok(search.values().to_vec())
     }
 
     /// `None` if even all the clues do not make the drawn solution unique.
     fn attempt(&self, random: &mut ChaCha8Rng, statistics: &mut Statistics) -> Result<Option<Generated<'_>>> {
-        let mut solution = self.draw(random.random(), statistics)?;
+        let mut solution = self.draw(random, statistics)?;
         let mut groups = self.clues_of(&solution);
         groups.shuffle(random);
         // Clues that give a variable away go first, which leaves more of the genre's own kind.

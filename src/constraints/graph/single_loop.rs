@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::connected::Connected;
 use super::lattice::Lattice;
 use super::walk::{Flood, Graph};
-use crate::constraints::{Implied, watch_all};
+use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Partition, Propagator, Var, Wake};
 use crate::model::{Constraint, Expr, Registry};
 
@@ -20,8 +20,7 @@ pub(in crate::constraints) fn register(registry: &mut Registry) {
         let mut parts: Vec<Expr> = (edges.len()..graph.node_count()).map(|point| degree(point).is_in([0, 2])).collect();
         parts.extend(two_colouring(lattice, &edges));
         parts.push(Expr::any(&edges));
-        parts.push(Expr::holds(SingleLoop { graph: Arc::clone(&graph) }, &edges));
-        parts.push(Expr::holds(Implied(Box::new(Connected { graph, least: 0 })), edges));
+        parts.push(Expr::holds(SingleLoop { graph }, edges));
         Ok(Expr::all(parts))
     });
 }
