@@ -45,7 +45,7 @@ impl Analysis {
     pub fn analyse(&mut self, engine: &mut Engine) -> bool {
         self.begin(engine);
         engine.explain_conflict(&mut self.facts);
-        self.trace_facts(&engine.domains);
+        self.trace_first_facts(&engine.domains);
         let Some(latest) = self.sources.iter().map(|&(place, _)| place).max() else { return false };
         let level = engine.domains.trail[latest].level;
         let mut open = self.mark_sources(&engine.domains, level);
@@ -87,7 +87,7 @@ impl Analysis {
     pub fn blame(&mut self, engine: &mut Engine, facts: &[Atom]) -> Vec<u32> {
         self.begin(engine);
         self.facts.extend(facts);
-        self.trace_facts(&engine.domains);
+        self.trace_first_facts(&engine.domains);
         let latest = self.sources.iter().map(|&(place, _)| place + 1).max().unwrap_or(0);
         self.mark_sources(&engine.domains, 0);
         let mut notes = Vec::new();
@@ -118,6 +118,16 @@ impl Analysis {
         let event = &engine.domains.trail[place];
         engine.explain((event.cause, event.note), needed_atom(event, need), place, &mut self.facts);
         self.trace_facts(&engine.domains);
+    }
+
+    /// On a tangled trail, every decision takes the blame.
+    fn trace_first_facts(&mut self, domains: &Domains) {
+        if !domains.is_tangled() {
+            return self.trace_facts(domains);
+        }
+        self.facts.clear();
+        let decisions = domains.trail.iter().enumerate().filter(|(_, event)| event.cause == Cause::Decision);
+        self.sources.extend(decisions.map(|(place, event)| (place, whole_need(event))));
     }
 
     fn trace_facts(&mut self, domains: &Domains) {
@@ -217,6 +227,15 @@ impl Analysis {
 #[inline]
 fn join(event: &Event, one: u64, other: u64) -> u64 {
     if event.atom.test == Test::Within { one | other } else { one.max(other) }
+}
+
+fn whole_need(event: &Event) -> u64 {
+    match event.atom.test {
+        Test::Within => event.removed(),
+        Test::AtLeast => event.atom.operand.abs_diff(event.before.min),
+        Test::AtMost => event.atom.operand.abs_diff(event.before.max),
+        Test::Equal | Test::Unequal => 1,
+    }
 }
 
 /// The weakest atom that meets a need.

@@ -29,6 +29,8 @@ pub struct Domains {
     /// Each a propagator, one of its words, and what that held.
     pub(super) overwritten: Vec<(usize, usize, u64)>,
     pub(super) running: usize,
+    /// The level at which a variable's chain of events first grew too long; else `usize::MAX`.
+    pub(super) tangled_from: usize,
     pub(super) cause: Cause,
     pub(super) note: u32,
     /// The atom that could not be made true in the last conflict.
@@ -282,6 +284,7 @@ impl Domains {
             memory: Vec::new(),
             overwritten: Vec::new(),
             running: 0,
+            tangled_from: usize::MAX,
             cause: Cause::Decision,
             note: 0,
             refused: Atom::FALSE,

@@ -7,6 +7,8 @@ use super::propagator::Wake;
 
 /// No event: the end of a variable's chain.
 pub(super) const NONE: u32 = u32::MAX;
+/// Looking back along a longer chain, once for each of its events, would take too long.
+const LONGEST_CHAIN: u16 = 2000;
 
 /// Who made a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,8 @@ pub(crate) struct Event {
     pub level: u32,
     /// The same variable's previous event above the root.
     pub previous: u32,
+    /// For a wide variable, how many events came before this one in that chain.
+    pub depth: u16,
     /// The `Wake` flags that the change raises.
     pub raises: u8,
 }
@@ -89,6 +93,9 @@ impl Domains {
             self.memory[propagator][word] = old;
         }
         self.levels.truncate(level);
+        if level < self.tangled_from {
+            self.tangled_from = usize::MAX;
+        }
     }
 
     #[inline(always)]
@@ -101,9 +108,24 @@ impl Domains {
         } else {
             self.latest[slot] = self.trail.len() as u32;
         }
+        let depth = if after.is_narrow() { 0 } else { self.lengthen_chain(previous) };
         let raises = Wake::raised_by(&before, &after);
         let (cause, note, level) = (self.cause, self.note, self.levels.len() as u32);
-        self.trail.push(Event { atom, before, cause, note, level, previous, raises });
+        self.trail.push(Event { atom, before, cause, note, level, previous, depth, raises });
+    }
+
+    #[inline]
+    fn lengthen_chain(&mut self, previous: u32) -> u16 {
+        let depth = self.trail.get(previous as usize).map_or(0, |event| event.depth.saturating_add(1));
+        if depth == LONGEST_CHAIN {
+            self.tangled_from = self.tangled_from.min(self.levels.len());
+        }
+        depth
+    }
+
+    /// Whether some variable has changed too often to trace, as when two bounds chase each other.
+    pub(super) fn is_tangled(&self) -> bool {
+        self.tangled_from != usize::MAX
     }
 
     /// A word of the running propagator's memory, which is 0 until it is written.

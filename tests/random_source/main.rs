@@ -127,3 +127,11 @@ fn learning_does_not_walk_through_the_values_of_a_wide_product() {
     assert_eq!(count.exact(), Some(0));
     assert!(count.statistics().failures < 1000, "there are only 448 assignments, but {count:?}");
 }
+
+#[test]
+fn learning_does_not_trace_bounds_that_creep() {
+    let model = Loader::new(&Registry::standard()).text(include_str!("creeping_bounds.csp")).unwrap();
+    for search in SEARCHES {
+        assert_eq!(Solver::new(&model).search(search).solve().unwrap().unwrap().objective(), Some(201));
+    }
+}
