@@ -1,9 +1,19 @@
 """Queens, sudoku and classic counts, beside hand-written solvers and Gecode."""
 
-from .harness import PEERS, Bench, Word, faster, in_turns, require, row, table, timed, verify_sudokus, within
+from .harness import PEERS, Bench, Word, duration, faster, in_turns, require, row, table, timed, verify_sudokus, within
 
 GECODE_LIBRARIES = [f"-lgecode{part}" for part in ("minimodel", "search", "int", "kernel", "support")]
 ONE_THREAD = ("--threads", "1")
+
+
+def two_threads(command: list[Word]) -> None:
+    """Two separate runs at once show how much the machine's second core can give."""
+    twice: list[Word] = ["sh", "-c", '"$@" > /dev/null & "$@"; wait', "sh", *command, *ONE_THREAD]
+    one, two, separate = in_turns([[*command, *ONE_THREAD], [*command, "--threads", 2], twice], budget=25)
+    require(one.output == two.output == separate.output, "two threads")
+    faster("The same on two threads", two.seconds, "one thread", one.seconds, 1.8)
+    ceiling = f"{2 * one.seconds / separate.seconds:.3g}× the work"
+    row("Two separate runs at once", duration(separate.seconds), f"one run: {duration(one.seconds)}", ceiling, "")
 
 
 def queens(bench: Bench) -> None:
@@ -12,12 +22,12 @@ def queens(bench: Bench) -> None:
     require(ours.output == gecode.output == "365596\n", "14 queens")
     faster("Count 14 queens", ours.seconds, "Gecode, C++", gecode.seconds, 20)
 
-    count: list[Word] = [bench.csp, "count", "eight_queens", "--set", "n=15", "--threads"]
+    count: list[Word] = [bench.csp, "count", "eight_queens", "--set", "n=15"]
     peer = bench.compiled("queens_bitboard.c", "cc", "-march=native")
-    bitboard, ours, both = in_turns([[peer, 15], [*count, 1], [*count, 2]], budget=7)
-    require(ours.output == both.output == bitboard.output == "2279184\n", "15 queens")
+    bitboard, ours = in_turns([[peer, 15], [*count, *ONE_THREAD]], budget=7)
+    require(ours.output == bitboard.output == "2279184\n", "15 queens")
     within("Count 15 queens", ours.seconds, "bitboard in C", bitboard.seconds, 1)
-    faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
+    two_threads(count)
 
     minizinc = timed("minizinc", "--solver", "gecode", "-D", "n=8", PEERS / "minizinc" / "queens.mzn")
     ours = timed(bench.csp, "solve", "eight_queens")
@@ -32,14 +42,13 @@ def sudoku(bench: Bench) -> None:
         ("top1465.txt", None, 2),
     ]:
         puzzles, path = bench.sudokus(name, count)
-        batch: list[Word] = [bench.csp, "batch", "sudoku", path, "--threads"]
-        crate, ours, both = in_turns([[bench.sudoku_crate()], [*batch, 1], [*batch, 2]], path, 10 if count else 5)
+        batch: list[Word] = [bench.csp, "batch", "sudoku", path]
+        crate, ours = in_turns([[bench.sudoku_crate()], [*batch, *ONE_THREAD]], path, 10 if count else 5)
         require(int(crate.output) == len(puzzles), name)
         verify_sudokus(puzzles, ours.output)
         within(f"Batch, {len(puzzles):,} of `{name}`", ours.seconds, "`sudoku` crate", crate.seconds, target)
         if count:
-            require(both.output == ours.output, "two threads")
-            faster("The same on two threads", both.seconds, "one thread", ours.seconds, 1.8)
+            two_threads(batch)
     memory = bench.megabytes(bench.csp, "batch", "sudoku", bench.data / "sudoku" / "17clue.txt", *ONE_THREAD)
     row("Memory for `17clue.txt`", f"{memory:.0f} MB", "", "", f"20 MB: {'met' if memory < 20 else '**missed**'}")
 
