@@ -2,7 +2,7 @@
 
 use super::parts::Parts;
 use crate::constraints::Linear;
-use crate::engine::{Atom, Domains, Piece, Propagator, Var, bits, simplify_clause};
+use crate::engine::{Atom, Domains, Propagator, Var, bits, simplify_clause};
 use crate::model::{Interval, ValueSet};
 
 /// Wider gaps in a domain become clauses instead of holes.
@@ -14,7 +14,7 @@ pub(super) struct Flat {
     /// Sums of two variables, which clauses enforce. Other sums may be derived from them.
     pub short_sums: Vec<Linear>,
     /// Constraints that follow from the parts. The dense kernel does without them.
-    pub implied: Vec<Piece>,
+    pub implied: Vec<Box<dyn Propagator>>,
 }
 
 impl Flat {
@@ -44,7 +44,7 @@ impl Flat {
     }
 
     pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) {
-        self.parts.others.push(Piece::required(propagator));
+        self.parts.others.push(propagator);
     }
 
     /// A unit clause takes effect at once, so that later steps see tighter domains.

@@ -12,12 +12,18 @@ pub(super) struct Parts {
     pub clauses: Vec<Vec<Atom>>,
     pub linears: Vec<Linear>,
     pub excepts: Vec<LinearExcept>,
-    pub others: Vec<Piece>,
+    pub others: Vec<Box<dyn Propagator>>,
 }
 
 impl Parts {
-    /// An engine for these constraints and some more, at its fixpoint.
-    pub fn engine(&self, domains: Domains, mut pieces: Vec<Piece>, limits: &Limits) -> Result<Engine, Stopped> {
+    /// An engine for these constraints and some that they imply, at its fixpoint.
+    pub fn engine(
+        &self,
+        domains: Domains,
+        implied: Vec<Box<dyn Propagator>>,
+        limits: &Limits,
+    ) -> Result<Engine, Stopped> {
+        let mut pieces: Vec<Piece> = implied.into_iter().map(Piece::required).collect();
         let mut arcs: Vec<(u32, Var)> = Vec::with_capacity(self.pairs.len() * 2);
         for &(one, other) in &self.pairs {
             arcs.extend([(one.index, other), (other.index, Var { offset: other.offset.saturating_neg(), ..one })]);
@@ -29,7 +35,7 @@ impl Parts {
             pieces.push(Piece::required(Box::new(apart)));
         }
         pieces.extend(self.groups.iter().flat_map(|group| all_different_pieces(group, &domains)));
-        pieces.extend_from_slice(&self.others);
+        pieces.extend(self.others.iter().cloned().map(Piece::required));
         pieces.extend(self.excepts.iter().map(|sum| Piece::required(Box::new(sum.clone()))));
         pieces.extend(self.linears.iter().map(|sum| Piece::required(linear_propagator(sum, &domains))));
         limits.check()?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::flat::Flat;
 use super::implied_sums::{Equation, implied_equations};
 use crate::constraints::{DistinctSum, Linear, Term};
-use crate::engine::{Atom, Limits, Piece, Propagator, Stopped, Var, bits};
+use crate::engine::{Atom, Limits, Propagator, Stopped, Var, bits};
 
 const MOST_CELLS: usize = 64;
 
@@ -87,7 +87,7 @@ impl Awareness<'_> {
     }
 
     fn add(&mut self, propagator: impl Propagator + 'static) {
-        self.flat.implied.push(Piece::required(Box::new(propagator)));
+        self.flat.implied.push(Box::new(propagator));
     }
 
     /// Sets of differing cells with one factor, largest first.
@@ -136,7 +136,7 @@ impl Awareness<'_> {
         sum
     }
 
-    /// False if there would be too many combinations.
+    /// False if the values are too many or too far apart.
     fn add_distinct_sum(&mut self, cells: &[Var], total: Var) -> bool {
         let around = self.memberships.of(cells[0]).iter().flat_map(|&group| &self.flat.parts.groups[group]).copied();
         let mut outsiders: Vec<Var> = around

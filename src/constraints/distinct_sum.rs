@@ -35,7 +35,7 @@ struct Findings {
 }
 
 impl DistinctSum {
-    /// `None` if there would be too many combinations.
+    /// `None` if there would be too many combinations, or the values do not fit in a `Set`.
     pub fn new(cells: Vec<Var>, total: Var, outsiders: Vec<Var>, domains: &Domains) -> Option<DistinctSum> {
         let (base, union) = common_window(&cells, domains)?;
         let total_base = domains.min(total);
@@ -124,6 +124,7 @@ impl DistinctSum {
     }
 }
 
+/// Like `bits::is_single`, in 16 bits so that a batch fits one vector register.
 #[inline(always)]
 fn is_single(set: Set) -> bool {
     set & set.wrapping_sub(1) == 0

@@ -17,7 +17,6 @@ const WORK_BETWEEN_CHECKS: u64 = 4096;
 const LONGEST_REST: u32 = 256;
 
 /// A propagator, ready to be installed.
-#[derive(Clone)]
 pub(crate) struct Piece {
     pub propagator: Box<dyn Propagator>,
     /// Other pieces enforce the same constraint, so this one may be skipped.

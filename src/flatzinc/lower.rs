@@ -137,7 +137,7 @@ impl Lowering<'_> {
 
     fn require(&mut self, condition: Expr) {
         if condition.as_constant() != Some(1) {
-            self.model.require(condition);
+            self.model.require_own(condition);
         }
     }
 

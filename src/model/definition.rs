@@ -94,9 +94,7 @@ impl Model {
 
     /// Adds a constraint.
     pub fn require(&mut self, condition: impl Into<Expr>) {
-        self.rules.push(Rule { name: None, loop_values: String::new(), span: None });
-        let condition = self.vetted(condition.into());
-        self.require_as(self.rules.len() - 1, condition);
+        self.require_own(self.vetted(condition.into()));
     }
 
     /// Asks for the solution with the least value of `objective`, in place of any earlier one.
@@ -147,6 +145,12 @@ impl Model {
         self.declared_in.resize(first + count, self.declarations.len() as u32);
         self.declarations.push(Declaration { name: name.to_owned(), axes, domain, hidden, first, value });
         &self.declarations[self.declarations.len() - 1]
+    }
+
+    /// For a front end, whose expressions cannot come from a clone.
+    pub(crate) fn require_own(&mut self, condition: Expr) {
+        self.rules.push(Rule { name: None, loop_values: String::new(), span: None });
+        self.require_as(self.rules.len() - 1, condition);
     }
 
     pub(crate) fn require_as(&mut self, rule: usize, condition: Expr) {

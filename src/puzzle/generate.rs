@@ -139,7 +139,7 @@ impl<'a> Generator<'a> {
         self.puzzle.generated(&generated.clues)
     }
 
-    /// An unlucky start can cost a thousand times the usual, so a slow search gives way to a new one.
+    /// An unlucky start can cost many times the usual, so a slow search gives way to a new one.
     fn draw(&self, random: &mut ChaCha8Rng, statistics: &mut Statistics) -> Result<Vec<i64>> {
         let mut patience = FIRST_PATIENCE;
         loop {

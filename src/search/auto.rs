@@ -18,7 +18,7 @@ use crate::engine::{Atom, Limits, Stopped};
 /// The work that depth-first search gets alone, with and without the kernel.
 const HEAD_START: u64 = 100_000;
 const KERNEL_HEAD_START: u64 = 2_000_000;
-/// A search is only long, not hard, until it fails this often more than at one node in four.
+/// A search with fewer failures than this, plus a quarter of its nodes, is only long, not hard.
 const FEW_FAILURES: u64 = 16;
 /// Once depth-first search has found this many solutions, learning cannot keep up.
 const PLENTY: usize = 32;

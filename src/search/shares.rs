@@ -6,7 +6,7 @@
 
 /// Neither search ever gets less than this.
 const LEAST_SHARE: f64 = 0.06;
-/// From one share of decisions blamed to the other, depth-first search goes from no time to all.
+/// Depth-first search earns nothing at the first share of decisions blamed, and all at the second.
 const BLAMED: [f64; 2] = [0.68, 0.83];
 
 /// Depth-first work and progress at the end of each of its turns.

@@ -162,7 +162,7 @@ impl Lanes {
 impl Parts {
     /// The variables of each constraint, one after another.
     fn scopes(&self) -> Vec<Var> {
-        let watched = self.others.iter().flat_map(|piece| piece.propagator.watches()).map(|(variable, _)| variable);
+        let watched = self.others.iter().flat_map(|other| other.watches()).map(|(variable, _)| variable);
         let (in_pairs, in_clauses) = (
             self.pairs.iter().flat_map(|&(one, other)| [one, other]),
             self.clauses.iter().flatten().map(|atom| atom.variable()),
@@ -198,9 +198,10 @@ fn divide(mut parts: Parts, domains: &Domains, has_lane: impl Fn(Var) -> bool) -
     let (clauses, other_clauses) = open_clauses.partition(|clause| {
         clause.len() == 2 && clause.iter().all(|atom| atom.test == Test::Within && has_lane(atom.variable()))
     });
-    parts.others.retain(|piece| piece.propagator.watches().iter().any(|&(variable, _)| is_open(variable)));
-    parts.linears.retain(|sum| sum.watches().iter().any(|&(variable, _)| is_open(variable)));
-    parts.excepts.retain(|sum| sum.watches().iter().any(|&(variable, _)| is_open(variable)));
+    let is_unsettled = |constraint: &dyn Propagator| constraint.watches().iter().any(|watch| is_open(watch.0));
+    parts.others.retain(|other| is_unsettled(&**other));
+    parts.linears.retain(|sum| is_unsettled(sum));
+    parts.excepts.retain(|sum| is_unsettled(sum));
     (
         Parts { groups, pairs, clauses, ..Parts::default() },
         Parts { groups: other_groups, pairs: other_pairs, clauses: other_clauses, ..parts },

@@ -11,7 +11,7 @@ use crate::constraints::Term;
 use crate::engine::{Atom, Domains, Var};
 
 /// With no more variables than this, quick nodes gain more than the engine's reasoning on sums.
-pub(super) const MOST_VARIABLES: usize = 32;
+const MOST_VARIABLES: usize = 32;
 const MOST_AVOIDED: usize = 20_000;
 /// A set of them is one word.
 const MOST_BOUNDED: usize = 64;

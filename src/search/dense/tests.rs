@@ -74,6 +74,7 @@ fn with_an_engine_beside_the_kernel() {
 
 #[test]
 fn with_sums_inside_the_kernel() {
+    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19", queens("1..7")), 16, "sums");
     let differences = "for gap in 1..4 { all_different(x[i + gap] - x[i] for i in 1..6 - gap) }";
     compare(&format!("var x[1..6] in 1..6; all_different(x); {differences}"), 16, "sums");
     let lines = "for line in rows(g) ++ columns(g) { sum(line) == 30 }";
