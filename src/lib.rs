@@ -49,7 +49,7 @@ pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};
 pub use lang::Loader;
 pub use model::{Arguments, Constraint, Expr, Model, Registry, ValueSet};
-pub use search::{Count, Search, Solution, Solutions, Solver, Statistics};
+pub use search::{Assumed, Best, Count, Search, Solution, Solutions, Solver, Statistics};
 
 /// What a [`Constraint`] needs in order to prune and to explain itself.
 pub mod propagation {

@@ -61,29 +61,8 @@ impl Flat {
         self.parts.clauses.push(Vec::new());
     }
 
-    /// That a variable is in a set, if one atom can say so.
     pub fn atom_in(&self, variable: Var, set: &ValueSet) -> Option<Atom> {
-        let (domains, (min, max)) = (&self.domains, self.bounds(variable));
-        let inside = set.intersection(&ValueSet::between(min, max));
-        if self.is_narrow(variable) {
-            let range = |&(low, high): &Interval| {
-                domains.at_least(variable, low).mask() & domains.at_most(variable, high).mask()
-            };
-            return Some(Atom::within(
-                variable.index,
-                inside.ranges().iter().map(range).fold(0, |all, mask| all | mask),
-            ));
-        }
-        match *inside.ranges() {
-            [] => Some(Atom::FALSE),
-            [(low, high)] if low == min => Some(domains.at_most(variable, high)),
-            [(low, high)] if high == max => Some(domains.at_least(variable, low)),
-            [(low, high)] if low == high => Some(domains.equal(variable, low)),
-            [(low, before), (after, high)] if (low, high) == (min, max) && before + 2 == after => {
-                Some(!domains.equal(variable, before + 1))
-            }
-            _ => None,
-        }
+        atom_in(&self.domains, variable, set)
     }
 
     /// `guard -> variable in set`
@@ -152,5 +131,26 @@ impl Flat {
             return self.refute();
         }
         self.parts.groups.extend((open.len() > 1).then_some(open));
+    }
+}
+
+/// That a variable is in a set, if one atom can say so.
+pub(super) fn atom_in(domains: &Domains, variable: Var, set: &ValueSet) -> Option<Atom> {
+    let (min, max) = (domains.min(variable), domains.max(variable));
+    let inside = set.intersection(&ValueSet::between(min, max));
+    if domains.extent(variable).is_narrow() {
+        let range =
+            |&(low, high): &Interval| domains.at_least(variable, low).mask() & domains.at_most(variable, high).mask();
+        return Some(Atom::within(variable.index, inside.ranges().iter().map(range).fold(0, |all, mask| all | mask)));
+    }
+    match *inside.ranges() {
+        [] => Some(Atom::FALSE),
+        [(low, high)] if low == min => Some(domains.at_most(variable, high)),
+        [(low, high)] if high == max => Some(domains.at_least(variable, low)),
+        [(low, high)] if low == high => Some(domains.equal(variable, low)),
+        [(low, before), (after, high)] if (low, high) == (min, max) && before + 2 == after => {
+            Some(!domains.equal(variable, before + 1))
+        }
+        _ => None,
     }
 }

@@ -102,12 +102,12 @@ impl Flattener<'_> {
     }
 
     pub fn variable_of_form(&mut self, form: Form) -> Var {
-        let offset = i32::try_from(form.constant).ok().map(i64::from);
-        match (&form.terms[..], offset) {
-            ([], _) => self.flat.constant(form.constant as i64),
-            (&[(1, variable)], Some(offset)) => Var { offset: offset as i32, ..variable },
-            _ => self.share(Meaning::Sum(form.clone()), |this, _| this.define_sum(&form)),
-        }
+        let view = match form.terms[..] {
+            [] => Some(self.flat.constant(form.constant as i64)),
+            [(1, variable)] => form.constant.try_into().ok().and_then(|offset| variable.shifted(offset)),
+            _ => None,
+        };
+        view.unwrap_or_else(|| self.share(Meaning::Sum(form.clone()), |this, _| this.define_sum(&form)))
     }
 
     fn define_sum(&mut self, form: &Form) -> Var {

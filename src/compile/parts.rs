@@ -26,7 +26,7 @@ impl Parts {
         let mut pieces: Vec<Piece> = implied.into_iter().map(Piece::required).collect();
         let mut arcs: Vec<(u32, Var)> = Vec::with_capacity(self.pairs.len() * 2);
         for &(one, other) in &self.pairs {
-            arcs.extend([(one.index, other), (other.index, Var { offset: other.offset.saturating_neg(), ..one })]);
+            arcs.extend([(one.index, other), (other.index, Var { offset: -other.offset, ..one })]);
         }
         arcs.sort_unstable();
         arcs.dedup();

@@ -1,5 +1,6 @@
 //! What to compile, and the result.
 
+use super::flat::atom_in;
 use super::flatten::Flattener;
 use super::lanes::Lanes;
 use super::{cliques, differences, restrict, sums};
@@ -16,7 +17,10 @@ pub(crate) struct Job<'a> {
     pub switched: Vec<Vec<Expr>>,
     /// Expressions whose values a search may be told to assume.
     pub subjects: Vec<Expr>,
-    pub optimizing: bool,
+    /// What to make as small as possible.
+    pub cost: Option<Expr>,
+    /// Variables, with the values to try first.
+    pub start: Vec<(usize, i64)>,
     /// Whether to build the dense kernel's tables where they fit.
     pub dense: bool,
 }
@@ -46,6 +50,8 @@ pub(crate) struct Plan {
     pub objective: Option<Var>,
     /// The variables that the objective would have large.
     pub prefer_high: Vec<bool>,
+    /// By variable, the value to try first. It may be empty.
+    preferred: Vec<Option<i64>>,
     pub phases: Vec<Phase<Var>>,
     pub lanes: Option<Lanes>,
 }
@@ -57,7 +63,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn over(model: &'a Model, variables: Vec<usize>, conditions: Vec<Expr>) -> Job<'a> {
-        Job { model, variables, conditions, switched: Vec::new(), subjects: Vec::new(), optimizing: false, dense: true }
+        let (switched, subjects, cost, start) = Default::default();
+        Job { model, variables, conditions, switched, subjects, cost, start, dense: true }
     }
 
     pub fn compile(self, limits: &Limits) -> Result<Plan, Stopped> {
@@ -74,9 +81,8 @@ impl<'a> Job<'a> {
         }
         let subjects: Vec<Subject> =
             self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
-        let goal = self.model.cost().filter(|_| self.optimizing);
-        let objective = goal.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
-        let prefer_high = flattener.preferences(goal.as_ref());
+        let objective = self.cost.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
+        let prefer_high = flattener.preferences(self.cost.as_ref());
         let mut phases = Vec::new();
         for phase in self.model.phases.iter().filter(|_| self.variables.len() == self.model.variable_count()) {
             let variables =
@@ -90,8 +96,14 @@ impl<'a> Job<'a> {
         let implied = flat.implied.len();
         let engine = flat.parts.engine(flat.domains, flat.implied, limits)?;
         let [visible, hidden] = self.open_variables(&views, &engine.domains);
-        let fits_kernel =
-            self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && phases.is_empty();
+        let mut preferred = Vec::new();
+        for &(variable, value) in &self.start {
+            let view = views[self.place_of(variable)];
+            preferred.resize(engine.domains.variable_count(), None);
+            preferred[view.slot()] = Some(view.inward(value));
+        }
+        let is_advised = !phases.is_empty() || !preferred.is_empty();
+        let fits_kernel = self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && !is_advised;
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
         let lanes = if fits_kernel { Lanes::new(&visible, &assumed, flat.parts, implied, &engine)? } else { None };
@@ -107,6 +119,7 @@ impl<'a> Job<'a> {
             subjects,
             objective,
             prefer_high,
+            preferred,
             phases,
             lanes,
         })
@@ -134,6 +147,18 @@ impl Plan {
     /// The objective's value in the solution that some domains hold.
     pub fn cost(&self, domains: &Domains) -> i64 {
         self.objective.map_or(0, |objective| domains.min(objective))
+    }
+
+    /// The value to try first for a variable, if the job names one.
+    #[inline]
+    pub fn preferred(&self, variable: Var) -> Option<i64> {
+        self.preferred.get(variable.slot()).copied()?.map(|value| value.saturating_add(variable.offset.into()))
+    }
+
+    /// The atom for a condition on one variable of a whole model, if one atom can say it.
+    pub fn atom_of(&self, condition: &Expr) -> Option<Atom> {
+        let (operand, set) = condition.as_membership();
+        atom_in(&self.engine.domains, self.views[operand.as_variable()?], &set)
     }
 
     /// A solution with 0 for every hidden variable.

@@ -21,10 +21,10 @@ impl Var {
         Var { index, offset: 0 }
     }
 
-    /// This variable plus a constant, if the offset stays small.
+    /// This variable plus a constant, if the offset stays small. It can always be negated.
     pub(crate) fn shifted(self, by: i64) -> Option<Var> {
         let offset = i32::try_from(by.checked_add(self.offset.into())?).ok()?;
-        Some(Var { offset, ..self })
+        (offset != i32::MIN).then_some(Var { offset, ..self })
     }
 
     #[inline]

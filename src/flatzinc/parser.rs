@@ -194,7 +194,7 @@ impl<Input: Read> Parser<'_, Input> {
         for variable in entries.iter().filter_map(|entry| entry.variable()) {
             self.program.variables[variable].visible = true;
         }
-        self.program.outputs.push(Output { name: Rc::clone(name), axes, entries: entries.to_vec(), boolean });
+        self.program.outputs.push(Output { name: name.to_string(), axes, entries: entries.to_vec(), boolean });
         Ok(())
     }
 

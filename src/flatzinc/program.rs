@@ -85,7 +85,7 @@ impl Call {
 
 /// A variable or an array that every solution shows.
 pub(super) struct Output<Entry> {
-    pub name: Rc<str>,
+    pub name: String,
     /// Empty for a single variable.
     pub axes: Vec<Interval>,
     pub entries: Vec<Entry>,

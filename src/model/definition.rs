@@ -167,7 +167,7 @@ impl Model {
     }
 
     /// A clone shares its model's identity, but not the variables that either is given afterwards.
-    fn vetted(&self, expr: Expr) -> Expr {
+    pub(crate) fn vetted(&self, expr: Expr) -> Expr {
         let mut is_own = true;
         expr.for_each_variable(|variable, found| {
             is_own &= variable < self.variable_count()

@@ -28,7 +28,7 @@ pub(crate) fn in_order<State: Send, Task, Done: Send>(
     let input = Mutex::new((take, 0));
     let (output, advanced) =
         (Mutex::new(Output { sink, waiting: BTreeMap::new(), next: 0, outcome: Ok(()) }), Condvar::new());
-    let run = || {
+    let run = |_| {
         let mut state = state();
         loop {
             let (task, number) = {

@@ -139,8 +139,7 @@ impl<'a> Auto<'a> {
         found.sort_unstable();
         found.into_iter().for_each(|values| learner.exclude(values));
         if let Some(cost) = self.best {
-            learner.require_better(cost);
-            learner.prefer(&self.values);
+            learner.require_better(cost, &self.values);
         }
     }
 
@@ -270,13 +269,15 @@ impl Searcher for Auto<'_> {
         self.cost
     }
 
-    fn require_better(&mut self, cost: i64) {
+    fn require_better(&mut self, cost: i64, solution: &[i64]) {
         self.best = Some(cost);
-        self.depth_first.iter_mut().for_each(|search| search.require_better(cost));
-        if let Some(learner) = &mut self.learner {
-            learner.require_better(cost);
-            learner.prefer(&self.values);
-        }
+        solution.clone_into(&mut self.values);
+        self.depth_first.iter_mut().for_each(|search| search.require_better(cost, solution));
+        self.learner.iter_mut().for_each(|learner| learner.require_better(cost, solution));
+    }
+
+    fn bound(&self) -> i64 {
+        self.plan.objective.map_or(i64::MIN, |objective| self.plan.engine.domains.min(objective))
     }
 
     fn progress(&self) -> f64 {

@@ -118,6 +118,10 @@ impl<'a> DepthFirst<'a> {
                 Some((variable, default_order(plan, variable, self.seed.is_some())))
             });
             if let Some((variable, order)) = choice {
+                let domains = &self.engine.domains;
+                if let Some(value) = plan.preferred(variable).filter(|&value| domains.contains(variable, value)) {
+                    return Some(domains.equal(variable, value));
+                }
                 return Some(choose_value(variable, order, &self.engine.domains, &mut self.random));
             }
         }
@@ -224,7 +228,7 @@ impl Searcher for DepthFirst<'_> {
         self.plan.cost(&self.engine.domains)
     }
 
-    fn require_better(&mut self, cost: i64) {
+    fn require_better(&mut self, cost: i64, _: &[i64]) {
         self.bound = self.plan.objective.map_or(Atom::TRUE, |objective| !self.engine.domains.at_least(objective, cost));
         if self.state == State::Propagating && self.engine.domains.decide(self.bound, 0).is_err() {
             self.state = State::Failed;

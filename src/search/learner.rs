@@ -73,7 +73,7 @@ impl<'a> Learner<'a> {
             analysis: Analysis::default(),
             activity: Activity::new(scores),
             decidable,
-            phases: vec![None; count],
+            phases: (0..count).map(|slot| plan.preferred(Var::plain(slot as u32))).collect(),
             has_incumbent: false,
             assumptions: Vec::new(),
             core: Vec::new(),
@@ -310,7 +310,7 @@ impl Searcher for Learner<'_> {
         self.plan.cost(&self.engine.domains)
     }
 
-    fn require_better(&mut self, cost: i64) {
+    fn require_better(&mut self, cost: i64, solution: &[i64]) {
         let Some(objective) = self.plan.objective else { return };
         if self.at_solution {
             self.ambition = self.ambition.saturating_mul(2).max(1);
@@ -318,5 +318,6 @@ impl Searcher for Learner<'_> {
         }
         self.add_clause(vec![!self.engine.domains.at_least(objective, cost)]);
         self.has_incumbent |= self.at_solution;
+        self.prefer(solution);
     }
 }

@@ -1,89 +1,115 @@
-//! Several searches of one plan at once, for a first or a best solution.
+//! One or several searches of the same problem, for a first or a best solution.
 
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::auto::Auto;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
-use crate::compile::Plan;
-use crate::engine::Stopped;
+use super::threads::on_threads;
+use crate::diagnostic::Result;
+use crate::engine::Atom;
 
 /// Work between two looks at what the others have found.
-const WORK_BETWEEN_LOOKS: u64 = 100_000;
+const WORK_BETWEEN_LOOKS: u64 = 200_000;
 
-enum Report {
-    Solution(Vec<i64>, i64),
-    Ended(Result<(), Stopped>, Statistics),
+/// What a race tells of itself as it goes.
+pub(super) enum News<'a> {
+    /// The first solution, or one that costs less than all before it.
+    Solution(&'a [i64]),
+    /// No solution costs less than this.
+    Bound(i64),
 }
 
-/// Calls `found` with each better solution. Without an objective, the first ends the race.
-pub(super) fn race(
-    plan: &Plan,
-    settings: &Settings<'_>,
-    threads: usize,
-    mut found: impl FnMut(Vec<i64>),
-) -> (Result<(), Stopped>, Statistics) {
-    let over = Arc::new(AtomicBool::new(false));
-    let best = AtomicI64::new(i64::MAX);
-    let (sender, receiver) = mpsc::channel();
-    std::thread::scope(|scope| {
-        for rank in 0..threads as u64 {
-            // One thread goes depth first, one learns, and the others learn with random choices.
-            let seed = settings.seed.or((rank > 1).then_some(0)).map(|seed| seed.wrapping_add(rank));
-            let search = if rank > 0 && settings.search == Search::Auto { Search::Learn } else { settings.search };
-            let settings =
-                Settings { search, seed, limits: settings.limits.clone().flag(Arc::clone(&over)), ..settings.clone() };
-            let (sender, best) = (sender.clone(), &best);
-            scope.spawn(move || {
-                let mut search = Auto::new(plan, &settings).without_learning();
-                search.start(&[], &settings.limits);
-                let outcome = run(&mut search, best, &sender, plan.objective.is_some());
-                sender.send(Report::Ended(outcome, search.statistics()))
+pub(super) struct Race<'a> {
+    pub settings: Settings<'a>,
+    pub threads: usize,
+    pub assumptions: &'a [Atom],
+    /// Without this, the first solution ends the race.
+    pub is_optimizing: bool,
+}
+
+/// The best that any thread has reached.
+struct Standing<Listener> {
+    incumbent: Option<(i64, Vec<i64>)>,
+    bound: i64,
+    listener: Listener,
+}
+
+impl<'a> Race<'a> {
+    /// Runs until one search has finished. `make` builds each thread's search.
+    pub fn run(
+        &self,
+        make: impl Fn(&Settings<'a>) -> Result<Box<dyn Searcher + Send + 'a>> + Sync,
+        listener: impl FnMut(News<'_>) -> Result<()> + Send,
+    ) -> (Result<()>, Statistics) {
+        let is_over = Arc::new(AtomicBool::new(false));
+        let standing = Mutex::new(Standing { incumbent: None, bound: i64::MIN, listener });
+        let results = on_threads(self.threads, |rank| {
+            let settings = self.settings_of(rank, &is_over);
+            let mut statistics = Statistics::default();
+            let outcome = make(&settings).and_then(|mut search| {
+                search.start(self.assumptions, &settings.limits);
+                let outcome = self.follow(&mut *search, &standing);
+                statistics = search.statistics();
+                outcome
             });
-        }
-        drop(sender);
-        let (mut outcome, mut statistics, mut reported) = (Err(Stopped::Limit), Statistics::default(), i64::MAX);
-        for report in receiver {
-            match report {
-                Report::Solution(values, cost) if cost < reported => {
-                    reported = cost;
-                    found(values);
-                }
-                Report::Solution(..) => {}
-                Report::Ended(end, own) => {
-                    over.fetch_or(end.is_ok(), Ordering::Relaxed);
-                    outcome = outcome.or(end);
-                    statistics += own;
-                }
+            if !outcome.as_ref().is_err_and(|error| error.stopped().is_some()) {
+                is_over.store(true, Ordering::Relaxed);
             }
-        }
-        (outcome, statistics)
-    })
-}
+            (outcome, statistics)
+        });
+        let statistics = Statistics::total(results.iter().map(|result| result.1));
+        // A fault counts before a finish, and a finish before the stops that it caused.
+        let outcome = results.into_iter().map(|result| result.0).min_by_key(|outcome| match outcome {
+            Err(error) if error.stopped().is_none() => 0,
+            Ok(()) => 1,
+            Err(_) => 2,
+        });
+        (outcome.expect("rank 0 always runs"), statistics)
+    }
 
-fn run(
-    search: &mut Auto<'_>,
-    best: &AtomicI64,
-    sender: &mpsc::Sender<Report>,
-    optimizing: bool,
-) -> Result<(), Stopped> {
-    let mut bound = i64::MAX;
-    loop {
-        match search.advance(search.work() + WORK_BETWEEN_LOOKS)? {
-            Step::Exhausted => return Ok(()),
-            Step::Paused => {}
-            Step::Solution => {
-                // The solution is on its way before any other thread can prove it optimal.
-                let sent = sender.send(Report::Solution(search.values().to_vec(), search.cost()));
-                if sent.is_err() || !optimizing {
-                    return Ok(());
-                }
-                best.fetch_min(search.cost(), Ordering::Relaxed);
-            }
+    /// The first thread searches as it would alone. The others learn, from the third on at random.
+    fn settings_of(&self, rank: usize, is_over: &Arc<AtomicBool>) -> Settings<'a> {
+        let mut settings = self.settings.clone();
+        settings.limits = settings.limits.flag(Arc::clone(is_over));
+        settings.seed = settings.seed.or((rank > 1).then_some(0)).map(|seed| seed.wrapping_add(rank as u64));
+        if rank > 0 && settings.search == Search::Auto {
+            settings.search = Search::Learn;
         }
-        let shared = best.load(Ordering::Relaxed);
-        if shared < std::mem::replace(&mut bound, shared) {
-            search.require_better(shared);
+        settings
+    }
+
+    fn follow(
+        &self,
+        search: &mut dyn Searcher,
+        standing: &Mutex<Standing<impl FnMut(News<'_>) -> Result<()>>>,
+    ) -> Result<()> {
+        let mut cost_to_beat = None;
+        loop {
+            let step = search.advance(search.work() + WORK_BETWEEN_LOOKS)?;
+            let mut standing = standing.lock().unwrap_or_else(PoisonError::into_inner);
+            let Standing { incumbent, bound, listener } = &mut *standing;
+            if step == Step::Solution && incumbent.as_ref().is_none_or(|(best, _)| search.cost() < *best) {
+                let (_, values) = incumbent.insert((search.cost(), Vec::new()));
+                search.read(values);
+                listener(News::Solution(values))?;
+            }
+            if step == Step::Exhausted || step == Step::Solution && !self.is_optimizing {
+                return Ok(());
+            }
+            let best = incumbent.as_ref().map(|(cost, _)| *cost);
+            // What a search proves holds for the solutions that beat the incumbent.
+            let proved = search.bound().min(best.unwrap_or(i64::MAX));
+            if proved > *bound {
+                *bound = proved;
+                listener(News::Bound(proved))?;
+            }
+            if let Some((cost, values)) = incumbent
+                && self.is_optimizing
+                && best != cost_to_beat
+            {
+                cost_to_beat = best;
+                search.require_better(*cost, values);
+            }
         }
     }
 }

@@ -93,8 +93,13 @@ pub(crate) trait Searcher {
         0
     }
 
-    /// From now on, only solutions that cost less than this.
-    fn require_better(&mut self, _cost: i64) {}
+    /// From now on, only solutions that cost less than this one, which any search may have found.
+    fn require_better(&mut self, _cost: i64, _solution: &[i64]) {}
+
+    /// No solution that is still wanted costs less than this.
+    fn bound(&self) -> i64 {
+        i64::MIN
+    }
 
     /// An estimate of the share of the search that is done, from 0 to 1.
     fn progress(&self) -> f64 {

@@ -1,77 +1,70 @@
 //! The public face of search.
 
-use std::ops::Index;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::auto::Auto;
 use super::counting::{Count, Counter, Part};
-use super::portfolio;
-use super::searcher::{Search, Searcher, Settings, Statistics, Step};
-use super::textbook::Textbook;
-use super::trace::Tracer;
+use super::query::Query;
+use super::searcher::{Search, Settings};
+use super::solution::Solution;
+use super::stages::{Stage, stages};
+use super::trace::{Sink, Tracer};
 use crate::compile::{Job, Plan};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::Result;
 use crate::engine::Limits;
 use crate::model::{Evaluator, Expr, Model};
 
 /// Solves and counts a [`Model`].
+///
+/// It owns its model and compiles it once. Unless it is given a [`trace`](Self::trace) that borrows
+/// something, it is `'static`, so it can be kept in a struct or moved to a thread.
+///
+/// ```
+/// use std::sync::Arc;
+/// use std::sync::atomic::{AtomicBool, Ordering};
+///
+/// use csp::{Expr, Limits, Model, Solver};
+///
+/// let mut model = Model::new();
+/// let digits = model.array("digit", 30, 0..=9);
+/// model.require(Expr::sum(&digits).equals(100));
+///
+/// let cancel = Arc::new(AtomicBool::new(false));
+/// let solver = Solver::new(&model).limits(Limits::default().flag(Arc::clone(&cancel)));
+/// let listing = std::thread::spawn(move || solver.solutions().last());
+/// cancel.store(true, Ordering::Relaxed);
+/// assert!(listing.join().unwrap().unwrap().is_err_and(|error| error.stopped().is_some()));
+/// ```
 #[must_use]
+#[derive(Clone)]
 pub struct Solver<'a> {
-    model: &'a Model,
-    settings: Settings<'a>,
-    threads: usize,
-    plan: OnceLock<Plan>,
+    pub(super) model: Arc<Model>,
+    pub(super) stages: Vec<Stage>,
+    pub(super) settings: Settings<'static>,
+    pub(super) threads: usize,
+    sink: Option<Sink<'a>>,
+    /// Variables, with the values to try first.
+    start: Vec<(usize, i64)>,
+    /// For the first stage.
+    plan: Arc<OnceLock<Arc<Plan>>>,
 }
 
-/// A value for every variable of a model.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
-    pub(crate) values: Vec<i64>,
-    objective: Option<i64>,
-    model: u32,
-}
-
-impl Solution {
-    /// The value of any expression of the model, or `None` where it is undefined or
-    /// mentions a variable that the model did not have.
-    pub fn value(&self, expr: &Expr) -> Option<i64> {
-        let is_known = expr.variables().last().is_none_or(|&last| last < self.values.len());
-        (is_known && expr.is_usable_in(self.model)).then(|| Evaluator::default().value(expr, &self.values))?
-    }
-
-    /// The value of the model's objective, if it has one.
-    pub fn objective(&self) -> Option<i64> {
-        self.objective
-    }
-}
-
-/// The value of a variable.
-///
-/// # Panics
-///
-/// If the expression is not a variable of the model; [`Solution::value`] takes any expression.
-impl Index<&Expr> for Solution {
-    type Output = i64;
-
-    fn index(&self, variable: &Expr) -> &i64 {
-        &self.values
-            [variable.as_variable().filter(|_| variable.is_usable_in(self.model)).expect("a variable of this model")]
+/// Shares the model instead of copying it.
+impl From<Arc<Model>> for Solver<'_> {
+    fn from(model: Arc<Model>) -> Self {
+        let (settings, sink, start, plan) = Default::default();
+        Solver { stages: stages(&model), model, settings, threads: 1, sink, start, plan }
     }
 }
 
 impl<'a> Solver<'a> {
     /// A solver with automatic search, one thread and no limits.
-    pub fn new(model: &'a Model) -> Solver<'a> {
-        Solver::with_settings(model, Settings::default())
-    }
-
-    pub(crate) fn with_settings(model: &'a Model, settings: Settings<'a>) -> Solver<'a> {
-        Solver { model, settings, threads: 1, plan: OnceLock::new() }
+    pub fn new(model: &Model) -> Solver<'a> {
+        Arc::new(model.clone()).into()
     }
 
     /// Chooses the kind of search.
     pub fn search(mut self, search: Search) -> Solver<'a> {
-        self.settings.search = search;
+        (self.settings.search, self.plan) = (search, Arc::default());
         self
     }
 
@@ -87,7 +80,7 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Gives up when a limit is reached.
+    /// Gives up when a limit is reached. These replace any earlier limits.
     pub fn limits(mut self, limits: Limits) -> Solver<'a> {
         self.settings.limits = limits;
         self
@@ -95,23 +88,20 @@ impl<'a> Solver<'a> {
 
     /// Tells each step of the search to `sink`, a line at a time.
     pub fn trace(mut self, sink: &'a (dyn Fn(&str) + Sync)) -> Solver<'a> {
-        self.settings.tracer = Some(Tracer { model: self.model, sink });
+        self.sink = Some(sink);
         self
     }
 
-    /// A solution, or the best one if the model has an objective. `None` means that there is none.
+    /// Tries these values of variables first, such as those of an earlier solution.
     ///
-    /// Reaching a limit is an error for which [`Error::stopped`] is set.
-    pub fn solve(&self) -> Result<Option<Solution>> {
-        let mut last = None;
-        self.solve_reporting(|solution| last = Some(solution)).0.and(Ok(last))
-    }
-
-    /// Every solution; with an objective, ever better ones, of which the last is the best.
-    ///
-    /// An error, such as a limit being reached, is the last item.
-    pub fn solutions(&self) -> Solutions<'_> {
-        Solutions { solver: self, conditions: self.model.conditions(), searcher: None, finished: false }
+    /// They are only advice: some may be left out, and they need not satisfy the rules. Whatever is
+    /// not a variable of the model is passed over, and the textbook searches take no advice.
+    pub fn start_from<'v>(mut self, values: impl IntoIterator<Item = (&'v Expr, i64)>) -> Solver<'a> {
+        let own = values.into_iter().filter(|(variable, _)| variable.is_usable_in(self.model.identity()));
+        self.start = own.filter_map(|(variable, value)| Some((variable.as_variable()?, value))).collect();
+        self.start.retain(|&(variable, _)| variable < self.model.variable_count());
+        self.plan = Arc::default();
+        self
     }
 
     /// The number of solutions, whatever the objective. At a limit it is a lower bound.
@@ -120,103 +110,74 @@ impl<'a> Solver<'a> {
     }
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
     pub(crate) fn count_part(&self, part: Part, progress: Option<&(dyn Fn(f64) + Sync)>) -> Result<Count> {
         self.model.validate()?;
-        Ok(Counter { settings: self.settings.clone(), threads: self.threads, progress }.count(self.model, part))
+        let tracer = self.sink.map(|sink| Tracer { model: &self.model, sink });
+        let settings = Settings { tracer, ..self.settings.clone() };
+        Ok(Counter { settings, threads: self.threads, progress }.count(&self.model, part))
     }
 
-    /// Calls `found` with a solution, and with each better one if there is an objective.
-    pub(crate) fn solve_reporting(&self, mut found: impl FnMut(Solution)) -> (Result<()>, Statistics) {
-        if self.threads == 1 || self.settings.search.is_textbook() || self.settings.tracer.is_some() {
-            let mut solutions = self.solutions();
-            let wanted = if self.model.objective.is_some() { usize::MAX } else { 1 };
-            let outcome = solutions.by_ref().take(wanted).try_for_each(|solution| solution.map(&mut found));
-            return (outcome, solutions.statistics());
-        }
-        let (conditions, mut verified) = (self.model.conditions(), Ok(()));
-        let report = |values| match self.verified(values, &conditions) {
-            Ok(solution) => found(solution),
-            Err(error) => verified = Err(error),
-        };
-        match self.plan().map(|plan| portfolio::race(plan, &self.settings, self.threads, report)) {
-            Ok((outcome, statistics)) => (verified.and(outcome.map_err(Error::from)), statistics),
-            Err(error) => (Err(error), Statistics::default()),
-        }
-    }
-
-    pub(crate) fn plan(&self) -> Result<&Plan> {
+    pub(super) fn plan(&self) -> Result<&Arc<Plan>> {
         if let Some(plan) = self.plan.get() {
             return Ok(plan);
         }
-        self.model.validate()?;
-        let job = Job {
-            optimizing: true,
-            dense: self.settings.search == Search::Auto,
-            ..Job::new(self.model, self.model.conditions())
-        };
-        let plan = job.compile(&self.settings.limits)?;
+        let plan = self.compile(self.job(self.model.conditions(), 0))?;
         Ok(self.plan.get_or_init(|| plan))
     }
 
-    /// The last look at a solution: the rules' own meaning has the final word.
-    fn verified(&self, values: Vec<i64>, conditions: &[Expr]) -> Result<Solution> {
-        self.model.verify(&values, conditions)?;
-        let objective =
-            self.model.objective.as_ref().and_then(|objective| Evaluator::default().value(&objective.expr, &values));
-        Ok(Solution { values, objective, model: self.model.identity() })
-    }
-}
-
-/// The iterator of [`Solver::solutions`].
-#[must_use]
-pub struct Solutions<'a> {
-    solver: &'a Solver<'a>,
-    conditions: Vec<Expr>,
-    searcher: Option<Box<dyn Searcher + 'a>>,
-    finished: bool,
-}
-
-impl<'a> Solutions<'a> {
-    /// How much searching has been done so far.
-    pub fn statistics(&self) -> Statistics {
-        self.searcher.as_ref().map(|searcher| searcher.statistics()).unwrap_or_default()
+    fn job(&self, conditions: Vec<Expr>, stage: usize) -> Job<'_> {
+        Job {
+            cost: self.stages.get(stage).map(|stage| stage.cost.clone()),
+            start: self.start.clone(),
+            dense: self.settings.search == Search::Auto,
+            ..Job::new(&self.model, conditions)
+        }
     }
 
-    fn begin(&self) -> Result<Box<dyn Searcher + 'a>> {
-        let Solver { model, settings, .. } = self.solver;
-        model.validate()?;
-        let mut searcher: Box<dyn Searcher> = if settings.search.is_textbook() {
-            Box::new(Textbook::new(model, true, settings)?)
+    fn compile(&self, job: Job<'_>) -> Result<Arc<Plan>> {
+        self.model.validate()?;
+        Ok(Arc::new(job.compile(&self.settings.limits)?))
+    }
+
+    /// The first stage. Assumptions about single variables need no new plan.
+    pub(super) fn first_query(&self, assumed: &[Expr]) -> Result<Query<'a>> {
+        let mut query = self.query(0, assumed);
+        if self.settings.search.is_textbook() && assumed.is_empty() {
+            return self.model.validate().and(Ok(query));
+        }
+        let plan = self.plan()?;
+        if let Some(atoms) = assumed.iter().map(|condition| plan.atom_of(condition)).collect() {
+            (query.plan, query.assumptions) = (Some(Arc::clone(plan)), atoms);
         } else {
-            Box::new(Auto::new(self.solver.plan()?, settings))
-        };
-        searcher.start(&[], &settings.limits);
-        Ok(searcher)
+            let switched = assumed.iter().map(|condition| vec![condition.clone()]).collect();
+            let plan = self.compile(Job { switched, ..self.job(self.model.conditions(), 0) })?;
+            (query.assumptions, query.plan) = (plan.switches.clone(), Some(plan));
+        }
+        Ok(query)
     }
 
-    fn advance(&mut self) -> Result<Option<Solution>> {
-        let searcher = self.searcher.take().map_or_else(|| self.begin(), Ok)?;
-        let searcher = self.searcher.insert(searcher);
-        self.solver.settings.limits.check()?;
-        if searcher.advance(u64::MAX)? != Step::Solution {
-            return Ok(None);
+    /// A later stage, for solutions that tie with `best` in those before it and beat it in this one.
+    pub(super) fn later_query(&self, stage: usize, best: &Solution, assumed: &[Expr]) -> Result<Query<'a>> {
+        let mut query = self.query(stage, assumed);
+        for (number, Stage { cost, .. }) in self.stages[..=stage].iter().enumerate() {
+            let reached = Evaluator::default().total(cost, &best.values);
+            query.conditions.push(if number < stage { cost.equals(reached) } else { cost.less_than(reached) });
         }
-        let mut values = Vec::new();
-        searcher.read(&mut values);
-        if self.solver.model.objective.is_some() {
-            searcher.require_better(searcher.cost());
-        }
-        self.solver.verified(values, &self.conditions).map(Some)
+        let start = best.values.iter().copied().enumerate().collect();
+        query.plan = Some(self.compile(Job { start, ..self.job(query.conditions.clone(), stage) })?);
+        Ok(query)
     }
-}
 
-impl Iterator for Solutions<'_> {
-    type Item = Result<Solution>;
-
-    fn next(&mut self) -> Option<Result<Solution>> {
-        let next = if self.finished { None } else { self.advance().transpose() };
-        self.finished = !matches!(next, Some(Ok(_)));
-        next
+    fn query(&self, stage: usize, assumed: &[Expr]) -> Query<'a> {
+        Query {
+            model: Arc::clone(&self.model),
+            plan: None,
+            assumptions: Vec::new(),
+            cost: self.stages.get(stage).map(|stage| stage.cost.clone()),
+            conditions: [&self.model.conditions(), assumed].concat(),
+            settings: self.settings.clone(),
+            sink: self.sink,
+        }
     }
 }

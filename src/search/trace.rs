@@ -8,10 +8,13 @@ use crate::model::Model;
 
 const DEEPEST_INDENT: usize = 40;
 
+/// Takes a trace a line at a time.
+pub(super) type Sink<'a> = &'a (dyn Fn(&str) + Sync);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Tracer<'a> {
     pub model: &'a Model,
-    pub sink: &'a (dyn Fn(&str) + Sync),
+    pub sink: Sink<'a>,
 }
 
 impl Tracer<'_> {

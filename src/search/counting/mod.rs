@@ -80,8 +80,8 @@ impl Counter<'_> {
     }
 
     fn count_by_textbook(&self, model: &Model, part: Part, tally: &mut Tally) -> Result<(), Stopped> {
-        let mut search = Textbook::new(model, false, &self.settings)?;
-        search.keep_share(part.number as u64, part.count as u64);
+        let mut search = Textbook::new(model, None, &self.settings)?;
+        search.keep_share(part.number, part.count);
         let outcome = search.count_rest(&mut tally.solutions);
         tally.statistics = search.statistics();
         outcome
@@ -100,7 +100,7 @@ impl Counter<'_> {
         let cubes: Vec<_> =
             cubes.into_iter().enumerate().filter(|&(number, _)| part.includes(number)).map(|(_, cube)| cube).collect();
         let (next, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
+        let work = |_| {
             let (mut search, mut solutions) = (Auto::new(plan, &self.settings).without_learning(), 0);
             let outcome = std::iter::from_fn(|| cubes.get(next.fetch_add(1, Ordering::Relaxed))).try_for_each(|cube| {
                 search.start(cube, &self.settings.limits);
