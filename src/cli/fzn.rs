@@ -110,7 +110,7 @@ fn search(
     solver: &Solver<'_>,
     report: &mut Report,
 ) -> (Result<bool>, Statistics, Option<i64>) {
-    let optimizing = flat.model.objective.is_some();
+    let optimizing = flat.model.objective().is_some();
     let wanted = arguments.num_solutions.unwrap_or(if arguments.all_solutions { 0 } else { 1 });
     if !optimizing && wanted != 1 {
         let mut solutions = solver.solutions();

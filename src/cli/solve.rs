@@ -81,7 +81,7 @@ fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
             best = Some(solution);
         });
         best.iter().try_for_each(|best| printer.print(best))?;
-        (outcome, statistics, best.is_none() || model.objective.is_some())
+        (outcome, statistics, best.is_none() || model.objective().is_some())
     };
     let stopped = outcome.err().map(Error::into_stopped).transpose()?;
     let code = printer.finish(exhausted && stopped.is_none(), stopped.is_some())?;
@@ -132,7 +132,7 @@ impl Printer<'_> {
 
     /// Ends with the status, and returns the exit code.
     fn finish(&self, complete: bool, stopped: bool) -> Result<u8> {
-        let (optimizing, total) = (self.model.objective.is_some(), text::counted(self.count, "solution"));
+        let (optimizing, total) = (self.model.objective().is_some(), text::counted(self.count, "solution"));
         let (status, summary, code) = match (self.count, complete) {
             (0, true) => ("none", "No solution.".to_owned(), exit::NO),
             (0, false) => ("unknown", "Unknown: stopped before a solution was found.".to_owned(), exit::STOPPED),

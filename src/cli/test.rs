@@ -136,7 +136,7 @@ fn verify(
                 |stopped| Err(stopped.into()),
             )
         }
-        Expectation::Optimum(_) if model.objective.is_none() => {
+        Expectation::Optimum(_) if model.objective().is_none() => {
             Err(Error::new("there is no `minimize` or `maximize` to have an optimum"))
         }
         Expectation::Optimum(expected) => {

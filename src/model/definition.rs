@@ -1,12 +1,15 @@
 //! The model: variables, and what must be true of them.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::array::{Array, Axis};
 use super::clue::{Clue, Parameter};
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Fault};
-use super::parts::{Declaration, Expectation, Objective, Phase, Requirement, Rule, Show};
+use super::parts::{Declaration, Expectation, Objective, Phase, Replay, Requirement, Rule, Show, Wish};
 use super::set::ValueSet;
 use super::value::{Enumeration, Value};
 use crate::diagnostic::{Error, Result, Span, limit};
@@ -25,10 +28,15 @@ pub struct Model {
     pub(crate) requirements: Vec<Requirement>,
     pub(crate) clues: Vec<Clue>,
     pub(crate) parameters: Vec<Parameter>,
-    pub(crate) objective: Option<Objective>,
+    /// The most important first. The cost of the broken wishes is one of them.
+    pub(crate) objectives: Vec<Objective>,
+    pub(crate) wishes: Vec<Wish>,
     pub(crate) phases: Vec<Phase<Expr>>,
     pub(crate) shows: Vec<Show>,
+    /// Present if some `show` is deferred.
+    pub(crate) replay: Option<Replay>,
     pub(crate) expectations: Vec<(Expectation, Span)>,
+    pub(crate) warnings: Vec<Arc<Error>>,
     fault: Option<Fault>,
 }
 
@@ -58,10 +66,13 @@ impl Model {
             requirements: Vec::new(),
             clues: Vec::new(),
             parameters: Vec::new(),
-            objective: None,
+            objectives: Vec::new(),
+            wishes: Vec::new(),
             phases: Vec::new(),
             shows: Vec::new(),
+            replay: None,
             expectations: Vec::new(),
+            warnings: Vec::new(),
             fault: None,
         }
     }
@@ -149,7 +160,7 @@ impl Model {
 
     /// For a front end, whose expressions cannot come from a clone.
     pub(crate) fn require_own(&mut self, condition: Expr) {
-        self.rules.push(Rule { name: None, loop_values: String::new(), span: None });
+        self.rules.push(Rule::default());
         self.require_as(self.rules.len() - 1, condition);
     }
 
@@ -160,10 +171,17 @@ impl Model {
         self.requirements.extend(conjuncts.map(|condition| Requirement { condition, rule }));
     }
 
+    /// Makes this the only objective.
     pub(crate) fn optimize(&mut self, expr: Expr, maximize: bool) {
+        self.objectives.clear();
+        self.add_objective(expr, maximize);
+    }
+
+    /// Adds an objective that matters less than those before it.
+    pub(crate) fn add_objective(&mut self, expr: Expr, maximize: bool) {
         self.admit(&expr);
         self.admit(&-&expr);
-        self.objective = Some(Objective { expr, maximize });
+        self.objectives.push(Objective { expr, maximize });
     }
 
     /// A clone shares its model's identity, but not the variables that either is given afterwards.
@@ -238,13 +256,31 @@ impl Model {
         conditions
     }
 
-    /// The objective as something to make small.
-    pub(crate) fn cost(&self) -> Option<Expr> {
-        self.objective.as_ref().map(|goal| if goal.maximize { -&goal.expr } else { goal.expr.clone() })
+    /// The most important objective.
+    pub(crate) fn objective(&self) -> Option<&Objective> {
+        self.objectives.first()
+    }
+
+    /// The rules with a wish that these values break, in order, each with what that costs.
+    pub(crate) fn broken_wishes(&self, values: &[i64]) -> Vec<(usize, i64)> {
+        let mut evaluator = Evaluator::default();
+        let mut costs = BTreeMap::new();
+        for wish in self.wishes.iter().filter(|wish| !evaluator.holds(&wish.condition, values)) {
+            *costs.entry(wish.rule).or_insert(0) += wish.cost;
+        }
+        costs.into_iter().collect()
+    }
+
+    /// What to show of a solution, with nothing left deferred.
+    pub(crate) fn shows_for(&self, values: &[i64]) -> Result<Cow<'_, [Show]>> {
+        match &self.replay {
+            Some(Replay(replay)) => replay(values).map(Cow::Owned),
+            None => Ok(Cow::Borrowed(&self.shows)),
+        }
     }
 
     pub(crate) fn without_objective(self) -> Model {
-        Model { objective: None, ..self }
+        Model { objectives: Vec::new(), ..self }
     }
 
     /// A rule that is false whatever the variables are.

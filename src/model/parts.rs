@@ -1,12 +1,16 @@
 //! The things that a model is made of, besides expressions.
 
+use std::fmt;
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::array::{Axis, entry_name, indices_at};
 use super::expr::Expr;
+use super::record::Row;
 use super::set::ValueSet;
 use super::value::Value;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Result, Span};
 
 /// One `var`: a variable or an array of them, numbered row by row from `first`.
 #[derive(Clone, Debug)]
@@ -38,13 +42,15 @@ impl Declaration {
 }
 
 /// A name for some constraints, by which conflicts and hints refer to them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Rule {
     /// The name given with `rule`; else the rule is known by its text.
     pub name: Option<String>,
     /// The loop values of an unnamed rule, such as `i = 3`.
     pub loop_values: String,
     pub span: Option<Span>,
+    /// The rows of data that the loops around it were at.
+    pub rows: Vec<Row>,
 }
 
 impl Rule {
@@ -79,6 +85,21 @@ pub(crate) struct Objective {
     pub maximize: bool,
 }
 
+impl Objective {
+    /// As something to make small.
+    pub fn cost(&self) -> Expr {
+        if self.maximize { -&self.expr } else { self.expr.clone() }
+    }
+}
+
+/// A `prefer` line: a condition that a solution may break, at a cost.
+#[derive(Clone, Debug)]
+pub(crate) struct Wish {
+    pub rule: usize,
+    pub condition: Expr,
+    pub cost: i64,
+}
+
 /// An `expect` line.
 #[derive(Clone, Debug)]
 pub(crate) enum Expectation {
@@ -94,6 +115,22 @@ pub(crate) struct Show {
     pub options: Vec<ShowOption>,
     /// Which file of the program it stands in.
     pub file: usize,
+    /// It is text in quotes, which needs no label.
+    pub is_text: bool,
+    /// It can be worked out only from a solution, and is blank until then.
+    pub deferred: bool,
+}
+
+/// Works out a model's `show` lines again, from the values of a solution.
+#[derive(Clone)]
+pub(crate) struct Replay(pub Arc<ShowsFor>);
+
+type ShowsFor = dyn Fn(&[i64]) -> Result<Vec<Show>> + Send + Sync;
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Replay")
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::array::{Array, Axis, Grid, checked_length};
 use super::expr::Expr;
+use super::record::Record;
 use super::set::ValueSet;
 use crate::diagnostic::{Error, Result, Span, limit};
 
@@ -44,6 +45,7 @@ pub(crate) enum Value {
     Tuple(Arc<Array>),
     Range(i64, i64),
     Array(Arc<Array>),
+    Record(Arc<Record>),
 }
 
 impl Value {
@@ -89,6 +91,7 @@ impl Value {
     pub(super) fn depth(&self) -> usize {
         match self {
             Value::Tuple(array) | Value::Array(array) => array.depth,
+            Value::Record(record) => record.values.depth,
             _ => 0,
         }
     }
@@ -97,6 +100,7 @@ impl Value {
     pub fn weight(&self) -> usize {
         match self {
             Value::Tuple(array) | Value::Array(array) => array.weight.max(1),
+            Value::Record(record) => record.values.weight.max(1),
             _ => 1,
         }
     }
@@ -149,6 +153,7 @@ impl Value {
         match self {
             Value::Term(..) => false,
             Value::Tuple(array) | Value::Array(array) => array.constant,
+            Value::Record(record) => record.values.constant,
             _ => true,
         }
     }
@@ -196,6 +201,9 @@ impl Value {
             (Value::Blank, Value::Blank) => true,
             (Value::Text(one), Value::Text(other)) => one == other,
             (Value::Tuple(one), Value::Tuple(other)) => same_items(one, other),
+            (Value::Record(one), Value::Record(other)) => {
+                one.names == other.names && same_items(&one.values, &other.values)
+            }
             _ if self.is_collection() => match (self.rectangular(), other.rectangular()) {
                 (Ok(one), Ok(other)) => one.lengths() == other.lengths() && same_items(&one, &other),
                 _ => matches!((self, other), (Value::Range(a, b), Value::Range(c, d)) if (a, b) == (c, d)),
@@ -214,6 +222,7 @@ impl Value {
             }
             Value::Text(_) => format!("the text {}", self.brief()),
             Value::Tuple(_) => "a tuple".into(),
+            Value::Record(_) => "a record".into(),
             Value::Range(..) => "a range".into(),
             Value::Array(array) if array.axes.len() > 1 => format!("a {} array", array.shape()),
             Value::Array(_) => "a list".into(),
@@ -354,6 +363,12 @@ impl From<Array> for Value {
     }
 }
 
+impl From<Record> for Value {
+    fn from(record: Record) -> Value {
+        Value::Record(Arc::new(record))
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -366,6 +381,7 @@ impl fmt::Display for Value {
             Value::Range(low, high) => write!(out, "{low}..{high}"),
             Value::Tuple(tuple) => write_items(out, &tuple.items, &[], ["(", ")"]),
             Value::Array(array) => write_items(out, &array.items, &array.axes, ["[", "]"]),
+            Value::Record(record) => record.fmt(out),
         }
     }
 }

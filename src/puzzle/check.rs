@@ -41,7 +41,7 @@ pub(crate) fn two_solutions(
     settings: &Settings<'_>,
     statistics: &mut Statistics,
 ) -> (Vec<Vec<i64>>, Result<()>) {
-    let without_objective = model.objective.is_some().then(|| model.clone().without_objective());
+    let without_objective = model.objective().is_some().then(|| model.clone().without_objective());
     let solver = Solver::with_settings(without_objective.as_ref().unwrap_or(model), settings.clone());
     let (mut solutions, mut found) = (solver.solutions(), Vec::new());
     let outcome =

@@ -76,7 +76,7 @@ impl Solver<'_> {
             is_optimizing: query.cost.is_some(),
         };
         let listener = |news: News<'_>| {
-            match (news, self.model.objective.as_ref()) {
+            match (news, self.model.objective()) {
                 (News::Solution(values), _) => {
                     best.solution = Some(Solution::verified(&self.model, values.to_vec(), &query.conditions)?);
                 }

@@ -17,8 +17,7 @@ impl Solution {
     /// The last look at what a search found: the rules' own meaning has the final word.
     pub(super) fn verified(model: &std::sync::Arc<Model>, values: Vec<i64>, conditions: &[Expr]) -> Result<Solution> {
         model.verify(&values, conditions)?;
-        let objective =
-            model.objective.as_ref().and_then(|objective| Evaluator::default().value(&objective.expr, &values));
+        let objective = model.objective().and_then(|objective| Evaluator::default().value(&objective.expr, &values));
         Ok(Solution { values, objective, model: model.identity() })
     }
 

@@ -3,7 +3,7 @@
 //! Neighbours become the digits of one number where that fits, so that a search which is cut short
 //! has improved all of them. Only objectives with huge ranges need a stage each.
 
-use crate::model::{Expr, Model};
+use crate::model::{Expr, Model, Objective};
 
 /// A merged cost stays below this, which leaves room for the sums that are made from it.
 const LARGEST_MERGED: u64 = 1 << 53;
@@ -32,7 +32,7 @@ impl Stage {
 
 pub(super) fn stages(model: &Model) -> Vec<Stage> {
     let mut stages: Vec<Stage> = Vec::new();
-    for cost in model.cost() {
+    for cost in model.objectives.iter().map(Objective::cost) {
         match stages.last().and_then(|last| last.followed_by(&cost)) {
             Some(merged) => *stages.last_mut().expect("it was merged with the last") = merged,
             None => stages.push(Stage { cost, unit: 1 }),

@@ -112,7 +112,7 @@ impl<'p> Lowering<'p> {
     fn rule(&mut self, name: &'p Template, block: &'p Block, span: &Span) -> Result<()> {
         let name = self.read_as(Reader::Show, |this| this.fill(name))?;
         let rule = *self.named_rules.entry((span.identity(), name.clone())).or_insert_with(|| {
-            self.model.rules.push(Rule { name: Some(name), loop_values: String::new(), span: Some(span.clone()) });
+            self.model.rules.push(Rule { name: Some(name), span: Some(span.clone()), ..Rule::default() });
             self.model.rules.len() - 1
         });
         let outer = self.rule.replace(rule);
@@ -126,7 +126,11 @@ impl<'p> Lowering<'p> {
             return;
         }
         let rule = self.rule.unwrap_or_else(|| {
-            self.model.rules.push(Rule { name: None, loop_values: self.loop_values(), span: Some(span.clone()) });
+            self.model.rules.push(Rule {
+                loop_values: self.loop_values(),
+                span: Some(span.clone()),
+                ..Rule::default()
+            });
             self.model.rules.len() - 1
         });
         let before = self.model.requirements.len();
@@ -156,7 +160,7 @@ impl<'p> Lowering<'p> {
     }
 
     fn objective(&mut self, maximize: bool, value: &'p Expression, span: &Span) -> Result<()> {
-        if self.model.objective.is_some() {
+        if self.model.objective().is_some() {
             return Err(Error::new("a model has at most one objective")
                 .with_help("combine the two, as in `minimize 100 * first + second`"));
         }
@@ -172,6 +176,8 @@ impl<'p> Lowering<'p> {
             span: value.span.clone(),
             options: Vec::new(),
             file: self.scopes.file(),
+            is_text: false,
+            deferred: false,
         };
         for (name, option) in options {
             show.options.push(ShowOption {
