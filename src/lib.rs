@@ -47,7 +47,7 @@ pub mod testing;
 
 pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};
-pub use lang::Loader;
+pub use lang::{Genre, Loader};
 pub use model::{Arguments, Constraint, Expr, Model, Registry, ValueSet};
 pub use search::{Assumed, Best, Count, Search, Solution, Solutions, Solver, Statistics};
 

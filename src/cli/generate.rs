@@ -11,7 +11,7 @@ use super::options::{Format, Options};
 use super::output::{self, Progress};
 use crate::diagnostic::{Error, Result};
 use crate::formats::{json, line, literal::literal};
-use crate::lang::Puzzle;
+use crate::lang::Specification;
 use crate::puzzle::{Generated, Generator, Symmetry, in_order};
 use crate::render::{View, figures};
 use crate::search::Statistics;
@@ -93,7 +93,7 @@ fn object(generator: &Generator<'_>, generated: &Generated<'_>) -> serde_json::V
 
 /// A runnable file.
 fn file(
-    puzzle: &Puzzle<'_>,
+    puzzle: &Specification,
     generator: &Generator<'_>,
     generated: &Generated<'_>,
     (seed, number): (u64, u64),

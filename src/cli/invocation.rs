@@ -11,10 +11,10 @@ use rand::TryRngCore;
 use super::exit;
 use super::options::{Format, Input, Options};
 use super::output::{self, HAS_ANSWERED};
-use crate::diagnostic::{Error, Result, Source};
+use crate::diagnostic::{Error, Result};
 use crate::engine::{Limits, Stopped};
 use crate::formats::clues::Reader;
-use crate::lang::{Loader, Puzzle, read_grid};
+use crate::lang::{Loader, Specification};
 use crate::model::{Model, Registry};
 use crate::puzzle::ClueTarget;
 use crate::render::{self, Figure, View};
@@ -108,22 +108,19 @@ impl<'a> Invocation<'a> {
         if self.options.trace { solver.trace(&output::remark) } else { solver }
     }
 
-    pub fn puzzle(&self, path: &Path, limits: &Limits) -> Result<Puzzle<'a>> {
+    pub fn puzzle(&self, path: &Path, limits: &Limits) -> Result<Specification> {
         let mut loader = Loader::new(self.registry).limits(limits.clone());
         if self.options.no_clues {
             loader = loader.without_clues();
         }
         for (name, value) in &self.options.set {
             loader = match value.strip_prefix('@') {
-                Some(path) => {
-                    let source = Source::open(Path::new(path))?;
-                    loader.set_value(name, read_grid(&source.span(0, source.text.len()))?)
-                }
+                Some(path) => loader.set_file(name, path)?,
                 None => loader.set(name, value),
             };
         }
         if path == Path::new("-") {
-            loader.parse_source(&Source::read("<standard input>", std::io::stdin())?)
+            loader.parse_stream("<standard input>", std::io::stdin())
         } else {
             loader.parse(path)
         }

@@ -2,17 +2,14 @@
 
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
-use crate::lang::{BUNDLED, bundled, starter};
+use crate::lang::Genre;
 use crate::library::GROUPS;
 use crate::model::Registry;
 
 pub(super) fn list(registry: &Registry) -> Result<u8> {
     let mut listing = "Genres\n".to_owned();
-    for (name, source) in BUNDLED {
-        let rules: Vec<&str> = source.lines().map_while(|line| line.strip_prefix("# ")).collect();
-        let rules = rules.join(" ");
-        listing +=
-            &format!("  {name:20} {}\n", text::abridged(rules.split_inclusive(". ").next().unwrap_or("").trim(), 96));
+    for genre in Genre::all() {
+        listing += &format!("  {:20} {}\n", genre.name(), text::abridged(&genre.summary(), 96));
     }
     for group in GROUPS {
         let definitions =
@@ -28,10 +25,9 @@ pub(super) fn list(registry: &Registry) -> Result<u8> {
 }
 
 pub(super) fn new(genre: &str) -> Result<u8> {
-    let (name, source) = bundled(genre).ok_or_else(|| {
-        let help = text::suggestion(genre, BUNDLED.iter().map(|(name, _)| *name))
-            .unwrap_or("`csp list` names the genres".to_owned());
+    let found = Genre::named(genre).ok_or_else(|| {
+        let help = Genre::suggestion(genre).unwrap_or("`csp list` names the genres".to_owned());
         Error::new(format!("there is no bundled genre `{genre}`")).with_help(help)
     })?;
-    output::print(&starter(name, source)?).map(|()| exit::YES)
+    output::print(&found.starter()?).map(|()| exit::YES)
 }

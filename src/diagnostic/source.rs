@@ -1,7 +1,6 @@
 //! Files and places in them.
 
 use std::io::Read;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Result, limit, text};
@@ -25,12 +24,6 @@ impl Source {
     pub fn starting_at(name: impl Into<String>, text: &str, first_line: usize) -> Arc<Source> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Arc::new(Source { name: name.into(), text, first_line, line_starts: OnceLock::new() })
-    }
-
-    pub fn open(path: &Path) -> Result<Arc<Source>> {
-        let name = path.display().to_string();
-        let file = std::fs::File::open(path).map_err(|cause| Error::unreadable(&name, &cause))?;
-        Source::read(&name, file)
     }
 
     pub fn read(name: &str, input: impl Read) -> Result<Arc<Source>> {

@@ -59,3 +59,8 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
     let (distance, closest) = known.into_iter().map(|other| (distance(other), other)).min()?;
     (distance <= (name.chars().count() + 1) / 3).then(|| format!("did you mean `{closest}`?"))
 }
+
+/// Whether `.csp` source can hold this between double quotes, which have no escapes.
+pub(crate) fn fits_in_quotes(text: &str) -> bool {
+    !text.contains(|character| character == '"' || is_unprintable(character))
+}

@@ -1,26 +1,69 @@
 //! The puzzles that are built into the program.
 
+use std::path::Path;
+
 use super::syntax::{Expression, ExpressionKind, StatementKind, Symbols, parse_file};
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Result, Source, text};
 
-macro_rules! bundle {
-    ($($name:ident)*) => { &[$((stringify!($name), include_str!(concat!("../../puzzles/", stringify!($name), ".csp")))),*] };
+/// The path and text of every file under `puzzles/`, in order, as `build.rs` lists them.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+pub(super) fn file(path: &Path) -> Option<&'static str> {
+    FILES.iter().find(|(known, _)| Path::new(known) == path).map(|(_, text)| *text)
 }
 
-/// The name and text of every file under `puzzles/`; a test keeps the list complete.
-pub(crate) const BUNDLED: &[(&str, &str)] = bundle!(
-    akari binairo costas eight_queens fillomino futoshiki golomb hashi hidato hitori jigsaw kakuro kenken killer
-    knapsack knights_and_knaves knights_tour langford latin_square magic_square map_colouring masyu minesweeper
-    nonogram nurikabe send_more_money skyscrapers slitherlink star_battle sudoku sudoku_x tents variant_sudoku
-    zebra
-);
-
-pub(crate) fn bundled(name: &str) -> Option<(&'static str, &'static str)> {
-    BUNDLED.iter().copied().find(|(known, _)| *known == name)
+/// A model that is built into the library: a genre of puzzle, a classic or a planning problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Genre {
+    name: &'static str,
+    source: &'static str,
 }
 
-/// A data file for a genre: its rules as a comment, and its example as `set` lines to edit.
-pub(crate) fn starter(name: &str, text: &str) -> Result<String> {
+impl Genre {
+    /// All of them, in the order of their names.
+    pub fn all() -> impl Iterator<Item = Genre> {
+        let models = FILES.iter().filter(|(path, _)| !path.contains('/'));
+        models.filter_map(|&(path, source)| Some(Genre { name: path.strip_suffix(".csp")?, source }))
+    }
+
+    /// The one with this name.
+    pub fn named(name: &str) -> Option<Genre> {
+        Genre::all().find(|genre| genre.name == name)
+    }
+
+    /// The name by which `use` and [`Loader::open`](crate::Loader::open) know it.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The text of its `.csp` file.
+    pub fn source(self) -> &'static str {
+        self.source
+    }
+
+    /// The first sentence of its rules.
+    pub fn summary(self) -> String {
+        let rules = self.source.lines().map_while(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ");
+        rules.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+    }
+
+    /// The path and text of each file of its example data. The paths are relative to its source.
+    pub fn data_files(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        FILES.iter().copied().filter(move |(path, _)| path.split_once('/').is_some_and(|(top, _)| top == self.name))
+    }
+
+    /// A file that uses the genre: its rules as a comment, and its example as `set` lines to edit.
+    pub fn starter(self) -> Result<String> {
+        starter(self.name, self.source)
+    }
+
+    /// "did you mean …?"
+    pub(crate) fn suggestion(name: &str) -> Option<String> {
+        text::suggestion(name, Genre::all().map(Genre::name))
+    }
+}
+
+fn starter(name: &str, text: &str) -> Result<String> {
     let source = Source::new(name, text);
     let rules: String = text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
     let mut starter = format!("{rules}use {name}\n\n");

@@ -1,12 +1,14 @@
 //! The `.csp` language: text to syntax tree, and syntax tree to model.
 
 mod bundled;
+mod files;
 mod loader;
 mod lower;
 mod program;
+mod specification;
 mod syntax;
 
-pub(crate) use bundled::{BUNDLED, bundled, starter};
+pub use bundled::Genre;
 pub use loader::Loader;
-pub(crate) use loader::Puzzle;
+pub(crate) use specification::Specification;
 pub(crate) use syntax::read_grid;

@@ -1,23 +1,74 @@
 //! A file and the files that it uses, parsed.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bundled::{BUNDLED, bundled};
+use super::bundled::Genre;
+use super::files::{Files, Origin};
 use super::syntax::{Block, Name, StatementKind, Symbols, parse_file};
 use crate::diagnostic::{Error, Result, Source, Span, limit, text};
 
-/// Where a file came from, which decides what it can use and whether it is used twice.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Origin {
-    Bundled(&'static str),
-    Path(PathBuf),
-    Text,
+/// Source text, and where it came from.
+#[derive(Clone)]
+pub(super) struct Document {
+    pub source: Arc<Source>,
+    pub origin: Origin,
+    /// Where the files that it names are looked for.
+    files: Files,
+}
+
+impl Document {
+    /// Text that is no file, and names files relative to the working directory.
+    pub fn text(source: Arc<Source>, files: &Files) -> Document {
+        Document { source, origin: Origin::Text, files: files.clone() }
+    }
+
+    pub fn genre(genre: Genre) -> Document {
+        let name = format!("{}.csp", genre.name());
+        let origin = Files::Bundle.origin(Path::new(&name));
+        Document { source: Source::new(name, genre.source()), origin, files: Files::Bundle }
+    }
+
+    pub fn file(path: &Path, contents: impl Read, files: &Files) -> Result<Document> {
+        let source = Source::read(&path.display().to_string(), contents)?;
+        Ok(Document { source, origin: files.origin(path), files: files.clone() })
+    }
+
+    /// The lines from byte `start` to byte `end`, with the numbers that they have here.
+    pub fn excerpt(&self, start: usize, end: usize) -> Document {
+        let Source { name, text, .. } = &*self.source;
+        Document { source: Source::starting_at(name, &text[start..end], self.source.line_of(start)), ..self.clone() }
+    }
+
+    /// The full path and the contents of a file that this one names.
+    fn open(&self, path: &str) -> Result<(PathBuf, Box<dyn Read>)> {
+        let path = match self.origin {
+            Origin::Text => path.into(),
+            _ => Path::new(&self.source.name).parent().unwrap_or(Path::new("")).join(path),
+        };
+        let contents = self.files.open_named(&path)?;
+        Ok((path, contents))
+    }
+
+    /// What a `use` line of this file names.
+    fn used(&self, target: &str) -> Result<Document> {
+        if let Some(quoted) = target.strip_prefix('"') {
+            let (path, contents) = self.open(quoted.trim_end_matches('"'))?;
+            return Document::file(&path, contents, &self.files);
+        }
+        Genre::named(target).map(Document::genre).ok_or_else(|| {
+            let help =
+                Genre::suggestion(target).unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
+            Error::new(format!("there is no bundled genre `{target}`")).with_help(help)
+        })
+    }
 }
 
 pub(super) struct File {
+    pub document: Document,
     pub statements: Block,
     /// The file that each `use` names, by the start of its span.
     pub uses: Vec<(u32, usize)>,
@@ -30,66 +81,47 @@ pub(super) struct Program {
     pub symbols: Symbols,
     known: FxHashMap<Origin, usize>,
     /// The files being read, outermost first.
-    open: Vec<Origin>,
-}
-
-pub(super) fn bundled_source(name: &str) -> Option<(Arc<Source>, Origin)> {
-    bundled(name).map(|(name, text)| (Source::new(format!("{name}.csp"), text), Origin::Bundled(name)))
-}
-
-pub(super) fn file_source(path: &Path) -> Result<(Arc<Source>, Origin)> {
-    Ok((Source::open(path)?, Origin::Path(path.canonicalize().unwrap_or_else(|_| path.into()))))
-}
-
-pub(super) fn no_such_genre(name: &str) -> Option<String> {
-    text::suggestion(name, BUNDLED.iter().map(|(name, _)| *name))
+    reading: Vec<Origin>,
 }
 
 impl Program {
-    pub fn new(source: &Arc<Source>, origin: Origin) -> Result<Program> {
+    pub fn new(document: Document) -> Result<Program> {
         let mut program = Program::default();
-        program.add(source, origin)?;
+        program.add(document)?;
         Ok(program)
     }
 
-    fn add(&mut self, source: &Arc<Source>, origin: Origin) -> Result<usize> {
-        let statements = parse_file(&source.span(0, source.text.len()), &mut self.symbols)?;
-        self.open.push(origin.clone());
+    fn add(&mut self, document: Document) -> Result<usize> {
+        let statements = parse_file(&document.source.span(0, document.source.text.len()), &mut self.symbols)?;
+        self.reading.push(document.origin.clone());
         let mut uses = Vec::new();
         for statement in &statements {
             if let StatementKind::Use(target) = &statement.kind {
-                uses.push((target.start, self.add_used(target, &origin).map_err(|error| error.at(target))?));
+                uses.push((target.start, self.add_used(target, &document).map_err(|error| error.at(target))?));
             }
         }
-        self.open.pop();
-        self.files.push(File { statements, uses });
-        self.known.insert(origin, self.files.len() - 1);
+        self.reading.pop();
+        self.known.insert(document.origin.clone(), self.files.len());
+        self.files.push(File { document, statements, uses });
         Ok(self.files.len() - 1)
     }
 
-    fn add_used(&mut self, target: &Span, user: &Origin) -> Result<usize> {
-        let (source, origin) = match target.text().strip_prefix('"') {
-            Some(quoted) => {
-                let folder = Path::new(&target.source.name).parent().filter(|_| matches!(user, Origin::Path(_)));
-                let path = folder.unwrap_or(Path::new("")).join(quoted.trim_end_matches('"'));
-                if path.metadata().is_ok_and(|found| !found.is_file()) {
-                    return Err(Error::new(format!("{} is not a file", path.display())));
-                }
-                file_source(&path)?
-            }
-            None => bundled_source(target.text()).ok_or_else(|| {
-                let help = no_such_genre(target.text())
-                    .unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
-                Error::new(format!("there is no bundled genre `{}`", target.text())).with_help(help)
-            })?,
-        };
-        if self.open.contains(&origin) {
-            return Err(Error::new(format!("{} uses itself, through a cycle of `use` lines", source.name)));
+    fn add_used(&mut self, target: &Span, user: &Document) -> Result<usize> {
+        let used = user.used(target.text())?;
+        if self.reading.contains(&used.origin) {
+            return Err(Error::new(format!("{} uses itself, through a cycle of `use` lines", used.source.name)));
         }
-        if self.open.len() >= limit::USE_DEPTH {
+        if self.reading.len() >= limit::USE_DEPTH {
             return Err(Error::new(format!("files use one another deeper than the limit of {}", limit::USE_DEPTH)));
         }
-        self.known.get(&origin).copied().map_or_else(|| self.add(&source, origin), Ok)
+        self.known.get(&used.origin).copied().map_or_else(|| self.add(used), Ok)
+    }
+
+    /// The name and contents of a data file, whose path is relative to one of the program's files.
+    #[expect(dead_code, reason = "`read` is about to use it")]
+    pub fn open(&self, file: usize, path: &str) -> Result<(String, Box<dyn Read>)> {
+        let (path, contents) = self.files[file].document.open(path)?;
+        Ok((path.display().to_string(), contents))
     }
 
     pub fn main(&self) -> usize {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crate::diagnostic::{Error, Result, Source};
 use crate::engine::Limits;
 use crate::formats::clues::{Entry, Expected};
-use crate::lang::Puzzle;
+use crate::lang::Specification;
 use crate::model::{Array, Model, Parameter, Value};
 
 /// A model's parameter `clues`, ready to be replaced.
 pub(crate) struct ClueTarget<'a> {
-    pub puzzle: &'a Puzzle<'a>,
+    pub puzzle: &'a Specification,
     pub parameter: Parameter,
     pub expected: Expected,
     /// The model with no clues, if its rules do not depend on them.
@@ -20,7 +20,7 @@ pub(crate) struct ClueTarget<'a> {
 }
 
 impl<'a> ClueTarget<'a> {
-    pub fn new(puzzle: &'a Puzzle<'a>) -> Result<ClueTarget<'a>> {
+    pub fn new(puzzle: &'a Specification) -> Result<ClueTarget<'a>> {
         let survey = puzzle.survey()?;
         let named = |name: &str| {
             survey.parameters.iter().find(|parameter| parameter.outermost && parameter.name.text() == name)

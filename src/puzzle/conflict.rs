@@ -6,7 +6,7 @@ use crate::compile::Job;
 use crate::diagnostic::Result;
 use crate::engine::Limits;
 use crate::model::{Expr, Model};
-use crate::search::{Auto, Searcher, Settings, Step};
+use crate::search::{Auto, Searcher, Settings, Step, minimal_conflict};
 
 /// Rules are tried one at a time, for a plain contradiction, only if there are this few.
 const MOST_TRIED_ALONE: usize = 5000;
@@ -110,31 +110,9 @@ impl Blamer<'_> {
 fn shrink(mut items: Vec<usize>, fails: impl Fn(&[usize], Effort) -> Result<bool>) -> Result<Vec<usize>> {
     for effort in [Effort::Propagation, Effort::Search] {
         if effort == Effort::Search || fails(&items, effort)? {
-            items = needed(&mut Vec::new(), true, &items, &|subset| fails(subset, effort))?;
+            items =
+                minimal_conflict(items, |subset| fails(subset, effort).map(|fails| fails.then(|| subset.to_vec())))?;
         }
     }
     Ok(items)
-}
-
-/// Junker's QuickXplain: the candidates that must join `kept` for it to fail, found by halving.
-fn needed(
-    kept: &mut Vec<usize>,
-    kept_grew: bool,
-    candidates: &[usize],
-    fails: &dyn Fn(&[usize]) -> Result<bool>,
-) -> Result<Vec<usize>> {
-    if candidates.is_empty() || kept_grew && fails(kept)? {
-        return Ok(Vec::new());
-    }
-    if candidates.len() == 1 {
-        return Ok(candidates.to_vec());
-    }
-    let (length, (first, second)) = (kept.len(), candidates.split_at(candidates.len() / 2));
-    kept.extend(first);
-    let from_second = needed(kept, true, second, fails)?;
-    kept.truncate(length);
-    kept.extend(&from_second);
-    let from_first = needed(kept, !from_second.is_empty(), first, fails)?;
-    kept.truncate(length);
-    Ok([from_first, from_second].concat())
 }

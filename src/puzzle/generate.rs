@@ -14,7 +14,7 @@ use super::symmetry::Symmetry;
 use crate::compile::{Job, Plan};
 use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
-use crate::lang::Puzzle;
+use crate::lang::Specification;
 use crate::model::{Evaluator, Model, Parameter, Value};
 use crate::search::{Auto, Searcher, Settings, Statistics, Step};
 
@@ -37,7 +37,7 @@ struct Uses {
 }
 
 pub(crate) struct Generator<'a> {
-    puzzle: &'a Puzzle<'a>,
+    puzzle: &'a Specification,
     /// With blank clue parameters, as a solver sees it and as it is while a solution is drawn.
     pub blank: Model,
     drawing: Model,
@@ -59,7 +59,7 @@ pub(crate) struct Generated<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(
-        puzzle: &'a Puzzle<'a>,
+        puzzle: &'a Specification,
         symmetry: Symmetry,
         difficulty: Option<RangeInclusive<f64>>,
         limits: &'a Limits,

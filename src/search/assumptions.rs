@@ -2,6 +2,7 @@
 
 use super::learner::Learner;
 use super::searcher::{Searcher, Settings, Step};
+use super::shrink::minimal_conflict;
 use super::solution::Solution;
 use super::solver::Solver;
 use crate::compile::Plan;
@@ -52,13 +53,8 @@ impl Solver<'_> {
 
 fn conflict(plan: &Plan, atoms: &[Atom], limits: &Limits) -> Result<Vec<usize>> {
     let mut learner = Learner::new(plan, &Settings::default());
-    let mut kept: Vec<usize> = (0..atoms.len()).collect();
-    for dropped in 0..atoms.len() {
-        let fewer: Vec<usize> = kept.iter().copied().filter(|&place| place != dropped).collect();
-        learner.start(&fewer.iter().map(|&place| atoms[place]).collect::<Vec<_>>(), limits);
-        if learner.advance(u64::MAX)? == Step::Exhausted {
-            kept = fewer;
-        }
-    }
-    Ok(kept)
+    minimal_conflict((0..atoms.len()).collect(), |places| {
+        learner.start(&places.iter().map(|&place| atoms[place]).collect::<Vec<_>>(), limits);
+        Ok((learner.advance(u64::MAX)? == Step::Exhausted).then(|| places.to_vec()))
+    })
 }
