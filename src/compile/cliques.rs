@@ -1,4 +1,6 @@
 //! Finds all-differents among pairs that differ.
+//!
+//! It is a greedy clique cover of the graph of disequalities, cut off after a fixed number of steps.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,7 @@
 //! Replaces small constraints by the tables of their solutions, which prune perfectly.
+//!
+//! The field calls this tabulation (Akgün et al., "Automatic discovery and exploitation of promising
+//! subproblems for tabulation", 2018). It costs an evaluation for each combination of values.
 
 use std::sync::Arc;
 
@@ -11,6 +14,9 @@ const LARGEST_EXPRESSION: u32 = 200;
 /// Operations evaluated for one table, and for all the tables of a plan.
 const MOST_STEPS: u64 = 60_000;
 const MOST_STEPS_IN_ALL: u64 = 30_000_000;
+/// What storing a tuple counts as, and calling a function for one.
+const LEAST_STEPS_PER_TUPLE: u64 = 8;
+const STEPS_PER_CALL: u64 = 32;
 
 #[derive(Default)]
 pub(super) struct Tabulator {
@@ -82,7 +88,7 @@ impl Flattener<'_> {
     /// Takes the cost of trying every combination of values from the budget, if it allows.
     fn affords(&mut self, variables: &[Var], steps_each: u64) -> bool {
         let span = |&variable: &Var| self.flat.domains.max(variable).abs_diff(self.flat.domains.min(variable)) + 1;
-        let steps = variables.iter().map(span).fold(steps_each.max(8), u64::saturating_mul);
+        let steps = variables.iter().map(span).fold(steps_each.max(LEAST_STEPS_PER_TUPLE), u64::saturating_mul);
         let is_pair = variables.len() <= 2 && variables.iter().all(|&variable| self.flat.is_narrow(variable));
         let affords = (is_pair || steps <= MOST_STEPS) && self.tabulator.steps + steps <= MOST_STEPS_IN_ALL;
         self.tabulator.steps += if affords { steps } else { 0 };
@@ -140,7 +146,7 @@ impl Flattener<'_> {
                 && self
                     .tabulate_check(&columns, Atom::TRUE, |values| function.evaluate(&values[..last]) == values[last]);
         }
-        self.affords(arguments, 32) && {
+        self.affords(arguments, STEPS_PER_CALL) && {
             let mut tuples = Vec::new();
             self.for_each_tuple(arguments, &mut Vec::new(), &mut |values| {
                 tuples.push([values, &[function.evaluate(values)]].concat())

@@ -1,4 +1,5 @@
-//! Turns a comparison of a sum of a few Booleans into clauses.
+//! Turns a comparison of a sum of a few Booleans into clauses: its prime implicates (Quine, "The
+//! problem of simplifying truth functions", 1952), on which unit propagation is domain consistent.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,6 @@
 //! One variable that differs from several others, which need not differ among themselves.
+//!
+//! Forward checking makes each of these disequalities arc consistent, in O(1).
 
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 

@@ -1,4 +1,7 @@
 //! Dictionary order between two lists.
+//!
+//! The propagator follows Frisch, Hnich, Kiziltan, Miguel and Walsh ("Global constraints for
+//! lexicographic orderings", 2002). It is domain consistent if no variable repeats, and a run costs O(n).
 
 use super::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
@@ -91,7 +94,8 @@ impl Propagator for LexOrder {
 
     fn explain(&mut self, why: &mut Explanation<'_>) {
         let (position, ascend, side) = (why.note() as usize / 4, why.note() & 2 != 0, why.note() % 2);
-        let tail = self.losing_tail(position + 1, |[one, other]| why.min(one).cmp(&why.max(other))).filter(|_| ascend);
+        let margin = |[one, other]: [Var; 2]| why.min(one).cmp(&why.max(other));
+        let tail = if ascend { self.losing_tail(position + 1, margin) } else { None };
         for &[one, other] in
             self.pairs[..position].iter().chain(tail.map_or(&[][..], |end| &self.pairs[position + 1..end]))
         {

@@ -1,4 +1,7 @@
 //! Bounds reasoning for any function, from its interval arithmetic alone.
+//!
+//! This is box consistency (Benhamou, McAllester and Van Hentenryck, "CLP(Intervals) revisited", 1994),
+//! by bisection. A run evaluates the function's bounds O(arguments × log width) times.
 
 use std::sync::Arc;
 

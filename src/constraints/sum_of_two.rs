@@ -1,4 +1,6 @@
 //! `x + y == z` over narrow variables, value by value.
+//!
+//! It is domain consistent, and costs one shift for each value of `x`.
 
 use super::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake, bits};

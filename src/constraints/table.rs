@@ -1,4 +1,8 @@
-//! A list of allowed tuples, propagated as a compact table: a bit for each tuple.
+//! A list of allowed tuples, propagated with a bit for each tuple.
+//!
+//! This is Compact-Table (Demeulenaere et al., "Compact-Table: efficiently filtering table constraints
+//! with reversible sparse bit-sets", 2016), without its residues. It is domain consistent. A run costs
+//! O(values × tuples / 64).
 
 use std::sync::Arc;
 

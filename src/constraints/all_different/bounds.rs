@@ -4,6 +4,10 @@
 //! lower bound. When a run of taken values ends at the current upper bound, every variable seated
 //! in the run lies wholly inside it. It is a Hall interval, and later variables must pass it.
 //! Upper bounds are handled by mirroring.
+//!
+//! The Hall intervals are those of Puget ("A fast algorithm for the bound consistency of alldiff
+//! constraints", 1998), found in one sweep as López-Ortiz, Quimper, Tromp and van Beek do (2003). It is
+//! bounds consistent at its fixpoint. A run costs O(n log n), plus the moves in a sorted list of runs.
 
 use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};

@@ -4,6 +4,11 @@
 //! can take another value exactly if that value leads, in any number of steps, to a free value or
 //! back to the variable's own: the holders along the way each move on. Otherwise the values that it
 //! leads to are a Hall set, used up by their holders, which is also the explanation.
+//!
+//! This is Régin's algorithm ("A filtering algorithm for constraints of difference in CSPs", 1994),
+//! with the strongly connected components found by reachability on words. It is domain consistent.
+//! For n variables a run costs O(n²) operations on sets when few of them need a new value or the
+//! components are shallow, and O(n³) at worst.
 
 use crate::constraints::bit_set::BitSet;
 use crate::constraints::watch_all;

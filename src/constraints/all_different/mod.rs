@@ -8,6 +8,9 @@ mod values;
 use crate::engine::{Domains, Piece, Propagator, Var};
 use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
 
+/// Matching over several words pays only if values are this scarce.
+const VARIABLES_PER_SPARE_VALUE: u64 = 4;
+
 pub(super) fn register(registry: &mut Registry) {
     registry.define("all_different(xs...)", "no two entries are equal", |arguments| {
         Ok(Expr::all_different(arguments.list(0)?))
@@ -78,7 +81,7 @@ fn domain_strength(variables: &[Var], domains: &Domains) -> Option<Box<dyn Propa
     let span = variables.iter().map(|&variable| domains.max(variable).abs_diff(base)).max()?;
     match span {
         0..64 => Some(Box::new(matching::Matching::<1>::new(variables.to_vec(), base))),
-        _ if span > variables.len() as u64 * 5 / 4 => None,
+        _ if span > variables.len() as u64 + variables.len() as u64 / VARIABLES_PER_SPARE_VALUE => None,
         64..128 => Some(Box::new(matching::Matching::<2>::new(variables.to_vec(), base))),
         128..256 => Some(Box::new(matching::Matching::<4>::new(variables.to_vec(), base))),
         _ => None,

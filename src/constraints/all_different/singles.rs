@@ -1,5 +1,8 @@
 //! All-different within one word: a fixed value leaves the others, and in a permutation a value
 //! with one home left goes there.
+//!
+//! These are a sudoku's naked and hidden singles: value consistency on the variables and on their
+//! dual. A run costs O(n), and O(n) more for each hidden single.
 
 use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake, bits};

@@ -1,4 +1,6 @@
-//! All-different at value strength, for domains of any width.
+//! All-different by forward checking, for domains of any width.
+//!
+//! It is value consistent, and costs O(n) for each variable that becomes fixed.
 
 use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake, bits};

@@ -1,5 +1,6 @@
 //! Lists that match a pattern: regular expressions, and the runs of a nonogram.
 
+mod nfa;
 mod pattern;
 mod sweep;
 
@@ -8,8 +9,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Domains, Propagator, Var};
 use crate::model::{Constraint, Expr, Registry, ValueSet, common_enumeration};
-
-const MOST_STATES: usize = 4096;
+use nfa::{Automaton, MOST_STATES};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define(
@@ -26,30 +26,6 @@ pub(super) fn register(registry: &mut Registry) {
         let automaton = runs(&arguments.integers(1)?).map_err(|error| error.in_argument(1))?;
         Ok(Expr::holds(automaton, arguments.conditions(0)?))
     });
-}
-
-/// An automaton in which all the arcs into a state read the same values. It starts in state 0.
-#[derive(Clone)]
-struct Automaton {
-    /// The values that lead into each state.
-    reads: Vec<ValueSet>,
-    /// Each state of a first list is followed by each of its second.
-    links: Vec<(Vec<usize>, Vec<usize>)>,
-    accepting: Vec<usize>,
-}
-
-impl Automaton {
-    fn new() -> Automaton {
-        Automaton { reads: vec![ValueSet::default()], links: Vec::new(), accepting: Vec::new() }
-    }
-
-    fn add_state(&mut self, reads: ValueSet) -> Result<usize> {
-        if self.reads.len() == MOST_STATES {
-            return Err(Error::new(format!("this pattern is longer than the limit of {MOST_STATES} entries")));
-        }
-        self.reads.push(reads);
-        Ok(self.reads.len() - 1)
-    }
 }
 
 /// A chain of states, in which each gap may repeat. A length of 0 stands for no run.
@@ -75,17 +51,7 @@ fn runs(lengths: &[i64]) -> Result<Automaton> {
 
 impl Constraint for Automaton {
     fn check(&self, values: &[i64]) -> bool {
-        let mut active = vec![false; self.reads.len()];
-        active[0] = true;
-        let mut next = active.clone();
-        for &value in values {
-            next.fill(false);
-            for (_, targets) in self.links.iter().filter(|(sources, _)| sources.iter().any(|&state| active[state])) {
-                targets.iter().for_each(|&state| next[state] = self.reads[state].contains(value));
-            }
-            std::mem::swap(&mut active, &mut next);
-        }
-        self.accepting.iter().any(|&state| active[state])
+        self.accepts(values)
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {

@@ -1,6 +1,7 @@
-//! Reads a regular expression over numbers into its position automaton.
+//! Reads a regular expression over numbers into its position automaton, by Glushkov's construction
+//! ("The abstract theory of automata", 1961): a state for each value written, and no empty moves.
 
-use super::Automaton;
+use super::nfa::{Automaton, MOST_STATES};
 use crate::diagnostic::{Error, Result, limit};
 use crate::model::ValueSet;
 
@@ -138,8 +139,8 @@ impl Reader<'_> {
 
     fn item(&mut self, depth: usize) -> Result<Fragment> {
         self.steps += 1;
-        if depth > limit::NESTING || self.steps > 4 * super::MOST_STATES {
-            return Err(Error::new(format!("this pattern is longer than the limit of {} entries", super::MOST_STATES)));
+        if depth > limit::NESTING || self.steps > 4 * MOST_STATES {
+            return Err(Error::new(format!("this pattern is longer than the limit of {} entries", MOST_STATES)));
         }
         if self.take('(') {
             let inner = self.alternatives(depth + 1)?;

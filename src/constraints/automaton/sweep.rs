@@ -2,13 +2,17 @@
 //!
 //! A backward sweep finds the states from which the rest of the list can be accepted, and a forward
 //! sweep keeps the values that lead from a reachable state into one of those.
+//!
+//! This is Pesant's layered graph ("A regular language membership constraint for finite sequences of
+//! variables", 2004), never stored, on a nondeterministic automaton. It is domain consistent if no
+//! variable repeats. A run costs O(length × (values + jumps)) operations on sets of states.
 
 use std::ops::BitOr;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Automaton;
+use super::nfa::Automaton;
 use crate::constraints::bit_set::BitSet;
 use crate::constraints::watch_all;
 use crate::engine::{Atom, Domains, Explanation, Outcome, Propagator, Var, Wake};

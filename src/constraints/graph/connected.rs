@@ -3,6 +3,10 @@
 //! A depth-first walk from a true node, through the nodes that are not false, finds both kinds of
 //! deduction. A node that it never reaches is false. A node without which the start could not reach
 //! another true node, or enough nodes, is true. Either way the reason is a wall of false nodes.
+//!
+//! The nodes of the second kind are articulation points, found by Tarjan's low links ("Depth-first
+//! search and linear graph algorithms", 1972). Without a size it is domain consistent once a node is
+//! true. A run costs O(nodes + edges).
 
 use std::sync::Arc;
 
@@ -70,8 +74,8 @@ impl Constraint for Connected {
 struct Visit {
     /// When the walk arrived, from 1; 0 if it has not.
     arrival: u32,
-    /// The earliest arrival next to this node's subtree.
-    earliest: u32,
+    /// The earliest arrival next to this node's subtree: Tarjan's low link.
+    low_link: u32,
     /// How many nodes only this one leads to.
     sheltered: u32,
     leads_to_true: bool,
@@ -100,7 +104,7 @@ impl OnePiece {
         let graph = &*self.shape.graph;
         self.visits.clear();
         self.visits.resize(graph.node_count(), Visit::default());
-        self.visits[start] = Visit { arrival: 1, earliest: 1, sheltered: 0, leads_to_true: true };
+        self.visits[start] = Visit { arrival: 1, low_link: 1, sheltered: 0, leads_to_true: true };
         self.path.clear();
         self.path.push((start as u32, 0));
         let mut clock = 1;
@@ -110,14 +114,14 @@ impl OnePiece {
                 *tried += 1;
                 let arrival = self.visits[next as usize].arrival;
                 if arrival != 0 {
-                    self.visits[node].earliest = self.visits[node].earliest.min(arrival);
+                    self.visits[node].low_link = self.visits[node].low_link.min(arrival);
                     continue;
                 }
                 let value = self.nodes.get(next as usize).and_then(|&variable| domains.value(variable));
                 if value != Some(0) {
                     clock += 1;
                     self.visits[next as usize] =
-                        Visit { arrival: clock, earliest: clock, sheltered: 0, leads_to_true: value.is_some() };
+                        Visit { arrival: clock, low_link: clock, sheltered: 0, leads_to_true: value.is_some() };
                     self.path.push((next, 0));
                 }
                 continue;
@@ -125,11 +129,13 @@ impl OnePiece {
             self.path.pop();
             let (child, Some(&(parent, _))) = (self.visits[node], self.path.last()) else { break };
             let above = &mut self.visits[parent as usize];
-            above.earliest = above.earliest.min(child.earliest);
+            above.low_link = above.low_link.min(child.low_link);
             above.leads_to_true |= child.leads_to_true;
-            if child.earliest >= above.arrival {
+            if child.low_link >= above.arrival {
                 above.sheltered += clock + 1 - child.arrival;
-                if let Some(&variable) = self.nodes.get(parent as usize).filter(|_| child.leads_to_true) {
+                if child.leads_to_true
+                    && let Some(&variable) = self.nodes.get(parent as usize)
+                {
                     domains.note(parent * 4 + BRIDGES);
                     domains.set_min(variable, 1)?;
                 }

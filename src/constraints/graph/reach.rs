@@ -2,6 +2,8 @@
 //!
 //! The true cells use up some of the size. A cell is out of reach if every path to it from a true
 //! cell passes more undecided cells than there is size left.
+//!
+//! The distances come from a 0-1 breadth-first search, in O(nodes + edges).
 
 use std::collections::VecDeque;
 use std::sync::Arc;

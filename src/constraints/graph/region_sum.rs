@@ -3,6 +3,8 @@
 //! For a value of that cell, the region holds all that is joined to it through cells fixed to the
 //! value, and nothing that is not joined through cells that may have it. Those two floods bound
 //! the total, and a cell on the edge of the first is decided if either answer would break a bound.
+//!
+//! A run costs two flood fills for each value of the cell, and two for each cell on that edge.
 
 use std::sync::Arc;
 
@@ -207,8 +209,11 @@ impl Propagator for Region {
         }
         let start = self.cells[self.shape.start];
         let (min, max) = (domains.min(start), domains.max(start));
-        for value in (min..=max).take_while(|_| min < max && max.abs_diff(min) < WIDEST_TRIED) {
-            if domains.contains(start, value) {
+        if min < max && max.abs_diff(min) < WIDEST_TRIED {
+            for value in min..=max {
+                if !domains.contains(start, value) {
+                    continue;
+                }
                 let (low, high) = self.wanted(value, (domains.min(self.total), domains.max(self.total)));
                 let mut case = Case { value, cell: self.shape.start, too_large: true };
                 case.too_large = self.least_now(case, domains) > high;
@@ -239,7 +244,9 @@ impl Propagator for Region {
                 .iter()
                 .filter(|&&cell| cell != case.cell)
                 .for_each(|&cell| why.because_of(self.cells[cell]));
-            bounded.then(|| why.because_at_most(self.total, why.max(self.total)));
+            if bounded {
+                why.because_at_most(self.total, why.max(self.total));
+            }
         } else {
             self.greatest(case, 1, |cell, value| why.contains(cell, value), |_| 0);
             self.possible
@@ -247,7 +254,9 @@ impl Propagator for Region {
                 .iter()
                 .filter(|&&cell| cell != case.cell)
                 .for_each(|&cell| why.because_not(self.cells[cell], value));
-            bounded.then(|| why.because_at_least(self.total, why.min(self.total)));
+            if bounded {
+                why.because_at_least(self.total, why.min(self.total));
+            }
         }
     }
 

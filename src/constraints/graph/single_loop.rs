@@ -1,4 +1,7 @@
 //! The true edges of a lattice form exactly one loop.
+//!
+//! Degrees and parity are plain sums. The propagator is subtour elimination, as in Caseau and Laburthe
+//! ("Solving small TSPs with constraints", 1997), with the paths in a union-find: nearly O(edges) a run.
 
 use std::sync::Arc;
 
@@ -18,7 +21,9 @@ pub(in crate::constraints) fn register(registry: &mut Registry) {
         let graph = Arc::new(lattice.graph());
         let degree = |point| Expr::sum(graph.around(point).iter().map(|&edge| &edges[edge as usize]));
         let mut parts: Vec<Expr> = (edges.len()..graph.node_count()).map(|point| degree(point).is_in([0, 2])).collect();
-        parts.extend(two_colouring(lattice, &edges));
+        if lattice.height <= TALLEST_COLOURED {
+            parts.extend(two_colouring(lattice, &edges));
+        }
         parts.push(Expr::any(&edges));
         parts.push(Expr::holds(SingleLoop { graph }, edges));
         Ok(Expr::all(parts))
@@ -30,7 +35,7 @@ pub(in crate::constraints) fn register(registry: &mut Registry) {
 fn two_colouring(lattice: Lattice, edges: &[Expr]) -> Vec<Expr> {
     let mut inside = vec![Expr::from(false); lattice.width + 1];
     let mut parts = Vec::new();
-    for row in (0..lattice.height).filter(|_| lattice.height <= TALLEST_COLOURED) {
+    for row in 0..lattice.height {
         for column in 1..lattice.width {
             inside[column] = inside[column].differs(&edges[lattice.across(row, column - 1)]);
         }
