@@ -258,6 +258,35 @@ binary_operator!(Sub, sub, |left, right| Expr::weighted_sum([(1, left), (-1, rig
 binary_operator!(BitAnd, bitand, |left: Expr, right| Expr::all([left, right]));
 binary_operator!(BitOr, bitor, |left: Expr, right| Expr::any([left, right]));
 
+/// Implements an operator with a number on its left. With just one type of number, a literal needs no suffix.
+macro_rules! number_on_the_left {
+    ($($name:ident $method:ident),*) => {$(
+        impl ops::$name<Expr> for i64 {
+            type Output = Expr;
+
+            fn $method(self, right: Expr) -> Expr {
+                ops::$name::$method(Expr::from(self), right)
+            }
+        }
+
+        impl ops::$name<&Expr> for i64 {
+            type Output = Expr;
+
+            fn $method(self, right: &Expr) -> Expr {
+                ops::$name::$method(Expr::from(self), right)
+            }
+        }
+    )*};
+}
+
+number_on_the_left!(Add add, Sub sub, Mul mul);
+
+impl<Term: Into<Expr>> std::iter::Sum<Term> for Expr {
+    fn sum<Terms: Iterator<Item = Term>>(terms: Terms) -> Expr {
+        Expr::weighted_sum(terms.map(|term| (1, term.into())))
+    }
+}
+
 impl ops::Neg for Expr {
     type Output = Expr;
 
