@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use crate::diagnostic::Source;
 use crate::formats::clues::{Expected, Reader};
-use crate::render::{View, figures, svg, text};
-use crate::{Limits, Loader, Registry, Solver};
+use crate::{FlatZinc, Limits, Loader, Puzzle, Registry, Solver};
 
 fn briefly() -> Limits {
     Limits::default().time(Duration::from_millis(30))
@@ -24,12 +22,11 @@ fn solve(model: &crate::Model) -> Option<crate::Solution> {
 pub fn source(input: &[u8]) {
     static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(Registry::standard);
     let loader = Loader::new(&REGISTRY).limits(briefly());
-    let drawn =
-        Source::read("input", input).and_then(|source| loader.parse_source(&source)?.model()).and_then(|model| {
-            let view =
-                solve(&model).map_or_else(|| View::unsolved(&model), |solution| View::solved(&model, &solution.values));
-            figures(&view).map(|figures| (text(&figures, false), svg(&figures)))
-        });
+    let drawn = Puzzle::read(&loader, "input", input).and_then(|puzzle| {
+        let Some(solution) = solve(puzzle.model()?) else { return puzzle.draw() };
+        solution.answer().and(solution.to_csv()).and(solution.draw())
+    });
+    let drawn = drawn.map(|drawing| (drawing.to_string(), drawing.to_svg()));
     if let Err(error) = drawn {
         miette::GraphicalReportHandler::new().render_report(&mut String::new(), &error).expect("an error can be shown");
     }
@@ -60,7 +57,7 @@ pub fn clue_file(input: &[u8]) {
 
 /// Reads FlatZinc into a model, and solves that.
 pub fn flatzinc(input: &[u8]) {
-    if let Ok(flat) = crate::flatzinc::read("input", input, &briefly()) {
-        solve(&flat.model);
+    if let Ok(flat) = FlatZinc::read("input", input, &briefly()) {
+        solve(flat.model());
     }
 }

@@ -18,10 +18,10 @@
 //! # Ok::<(), csp::Error>(())
 //! ```
 //!
+//! A [`Puzzle`] does all that the `csp` command can: it also checks, gives hints, generates and draws.
+//!
 //! A new type of constraint is a [`Constraint`] in a [`Registry`]. It can add pruning through
 //! [`propagation`].
-// Some of the crate's inner items serve the command line alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -29,27 +29,36 @@ mod compile;
 mod constraints;
 mod diagnostic;
 mod engine;
-#[cfg(feature = "cli")]
 mod flatzinc;
-#[cfg(feature = "cli")]
 mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod lang;
 mod library;
 mod model;
-#[cfg(feature = "cli")]
 mod puzzle;
-#[cfg(feature = "cli")]
 mod render;
 mod search;
 pub mod testing;
 
 pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};
+pub use flatzinc::FlatZinc;
 pub use lang::{Genre, Loader};
 pub use model::{Arguments, Constraint, Expr, Model, Registry, ValueSet};
+pub use puzzle::{Batch, Generator, Puzzle, Symmetry};
+pub use render::Drawing;
 pub use search::{Assumed, Best, Count, Search, Solution, Solutions, Solver, Statistics};
+
+/// What a [`Puzzle`] answers. Each report is serialised as the `csp` command's JSON.
+pub mod report {
+    pub use crate::model::Constant;
+    pub use crate::puzzle::{
+        Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
+        Judgement, SolveStatus, Solved, Test, TestStatus, Verdict,
+    };
+    pub use crate::render::Shown;
+}
 
 /// What a [`Constraint`] needs in order to prune and to explain itself.
 pub mod propagation {

@@ -2,15 +2,16 @@
 
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{exit, invocation, output};
-use crate::diagnostic::{Error, Result, text};
+use crate::diagnostic::{Result, text};
 use crate::engine::{Limits, Stopped};
-use crate::flatzinc::{self, FlatModel};
-use crate::search::{Solution, Solver, Statistics};
+use crate::flatzinc::{self, FlatZinc};
+use crate::puzzle::{Puzzle, SolveStatus, Solved};
+use crate::search::Solution;
+
+const UNKNOWN: &str = "=====UNKNOWN=====\n";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -47,116 +48,77 @@ pub(super) struct Arguments {
 }
 
 /// The exit code is 0 whatever the answer, since MiniZinc takes any other for a crash.
-pub(super) fn run(arguments: &Arguments, interrupted: &Arc<AtomicBool>) -> Result<u8> {
+pub(super) fn run(arguments: &Arguments, interruption: &Limits) -> Result<u8> {
     let Some(file) = &arguments.file else {
         let path = flatzinc::install(arguments.install.as_ref().and_then(Option::as_deref))?;
         return output::print(&format!("Wrote {}\n", path.display())).and(Ok(exit::YES));
     };
     let started = Instant::now();
-    let mut report = Report::default();
-    let mut limits = Limits::default().flag(Arc::clone(interrupted)).flag(Arc::clone(&report.abandoned));
+    let mut limits = interruption.clone();
     if let Some(milliseconds) = arguments.time_limit.filter(|&milliseconds| milliseconds != 0) {
         limits = limits.time(Duration::from_millis(milliseconds));
     }
     let (name, input) = invocation::open(file)?;
-    let mut flat = match flatzinc::read(&name, BufReader::new(input), &limits) {
-        Err(error) if error.stopped().is_some() => return report.conclude(false).and(Ok(exit::YES)),
+    let mut flat = match FlatZinc::read(&name, BufReader::new(input), &limits) {
+        Err(error) if error.stopped().is_some() => return output::print(UNKNOWN).and(Ok(exit::YES)),
         other => other?,
     };
     if arguments.free_search {
-        flat.model.phases.clear();
+        flat = flat.free_search();
     }
-    let reading_time = started.elapsed();
-    let mut solver = Solver::new(&flat.model).limits(limits).threads(arguments.parallel.into());
+    let reading = started.elapsed();
+    let mut puzzle = Puzzle::from(flat.model().clone()).limits(limits).threads(arguments.parallel.into());
     if let Some(seed) = arguments.random_seed {
-        solver = solver.random(seed as u64);
+        puzzle = puzzle.random(seed as u64);
     }
-    let (outcome, statistics, objective) = search(arguments, &flat, &solver, &mut report);
-    let complete = match outcome {
-        Ok(complete) => complete,
-        Err(error) if error.stopped() == Some(Stopped::Limit) => false,
-        Err(error) if error.stopped().is_some() => {
-            output::remark(&format!("warning: {error}"));
-            false
-        }
-        Err(error) => return Err(error),
-    };
-    if complete && flat.assumed_bounds != 0 {
-        let (count, bound) = (text::counted(flat.assumed_bounds, "unbounded integer"), flatzinc::ASSUMED_BOUND);
+    let solved = search(arguments, &flat, &puzzle)?;
+    if let Some(stopped) = solved.stopped.filter(|&stopped| stopped != Stopped::Limit) {
+        output::remark(&format!("warning: {stopped}"));
+    }
+    if solved.complete && flat.assumed_bounds() != 0 {
+        let (count, bound) = (text::counted(flat.assumed_bounds(), "unbounded integer"), FlatZinc::ASSUMED_BOUND);
         output::remark(&format!("warning: this answer assumes a range of ±{bound} for {count}"));
     }
-    report.conclude(complete)?;
+    output::print(match solved.status {
+        SolveStatus::None => "=====UNSATISFIABLE=====\n",
+        SolveStatus::Unknown => UNKNOWN,
+        _ if solved.complete => "==========\n",
+        _ => "",
+    })?;
     if arguments.statistics {
-        let mut figures = vec![
-            ("initTime", format!("{:.6}", reading_time.as_secs_f64())),
-            ("solveTime", format!("{:.6}", (started.elapsed() - reading_time).as_secs_f64())),
-            ("solutions", report.found.to_string()),
-            ("variables", flat.model.variable_count().to_string()),
-            ("nodes", statistics.nodes.to_string()),
-            ("failures", statistics.failures.to_string()),
-            ("nogoods", statistics.learned.to_string()),
-        ];
-        figures.extend(objective.map(|objective| ("objective", objective.to_string())));
-        let lines: String = figures.iter().map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")).collect();
-        output::print(&(lines + "%%%mzn-stat-end\n"))?;
+        output::print(&statistics(&flat, &solved, reading, started.elapsed() - reading))?;
     }
     Ok(exit::YES)
 }
 
-/// Reports the solutions asked for. Gives whether the search was exhausted, and the best objective.
-fn search(
-    arguments: &Arguments,
-    flat: &FlatModel,
-    solver: &Solver<'_>,
-    report: &mut Report,
-) -> (Result<bool>, Statistics, Option<i64>) {
-    let optimizing = flat.model.objective().is_some();
+/// Prints the solutions asked for.
+fn search(arguments: &Arguments, flat: &FlatZinc, puzzle: &Puzzle) -> Result<Solved> {
+    let print = |solution: &Solution| output::stream(&flat.describe(solution));
     let wanted = arguments.num_solutions.unwrap_or(if arguments.all_solutions { 0 } else { 1 });
-    if !optimizing && wanted != 1 {
-        let mut solutions = solver.solutions();
-        let most = usize::try_from(wanted).ok().filter(|&most| most != 0).unwrap_or(usize::MAX);
-        let outcome = solutions.by_ref().take(most).try_for_each(|next| next.map(|next| report.solution(flat, &next)));
-        return (outcome.map(|()| report.found < most), solutions.statistics(), None);
-    }
-    let streaming = arguments.all_solutions || arguments.intermediate;
-    let mut best = None;
-    let (outcome, statistics) = solver.solve_reporting(|solution| {
-        if streaming {
-            report.solution(flat, &solution);
-        }
-        best = Some(solution);
-    });
-    if let Some(best) = best.as_ref().filter(|_| !streaming) {
-        report.solution(flat, best);
-    }
-    (outcome.map(|()| optimizing || best.is_none()), statistics, best.and_then(|best| best.objective()))
-}
-
-/// Standard output, in MiniZinc's protocol.
-#[derive(Default)]
-struct Report {
-    failure: Option<Error>,
-    /// Stops the search once nothing more can be written.
-    abandoned: Arc<AtomicBool>,
-    found: usize,
-}
-
-impl Report {
-    fn solution(&mut self, flat: &FlatModel, solution: &Solution) {
-        self.found += 1;
-        if let Err(error) = output::print(&flat.describe(&solution.values)) {
-            self.failure = Some(error);
-            self.abandoned.store(true, Ordering::Relaxed);
+    match flat.model().objective() {
+        None if wanted != 1 => puzzle.list(if wanted == 0 { u64::MAX } else { wanted }, print),
+        Some(_) if arguments.all_solutions || arguments.intermediate => puzzle.list(u64::MAX, print),
+        _ => {
+            let solved = puzzle.solve()?;
+            output::print(&solved.solution.as_ref().map(|best| flat.describe(best)).unwrap_or_default())?;
+            Ok(solved)
         }
     }
+}
 
-    fn conclude(&mut self, complete: bool) -> Result<()> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        output::print(match (self.found, complete) {
-            (0, true) => "=====UNSATISFIABLE=====\n",
-            (0, false) => "=====UNKNOWN=====\n",
-            (_, true) => "==========\n",
-            (_, false) => "",
-        })
-    }
+fn statistics(flat: &FlatZinc, solved: &Solved, reading: Duration, solving: Duration) -> String {
+    let mut figures = vec![
+        ("initTime", format!("{:.6}", reading.as_secs_f64())),
+        ("solveTime", format!("{:.6}", solving.as_secs_f64())),
+        ("solutions", solved.solutions.to_string()),
+        ("variables", flat.model().variable_count().to_string()),
+        ("nodes", solved.statistics.nodes.to_string()),
+        ("failures", solved.statistics.failures.to_string()),
+        ("nogoods", solved.statistics.learned.to_string()),
+    ];
+    figures
+        .extend(solved.solution.as_ref().and_then(Solution::objective).map(|value| ("objective", value.to_string())));
+    figures.extend(solved.bound.as_ref().map(|bound| ("objectiveBound", bound.to_string())));
+    let lines: String = figures.iter().map(|(name, value)| format!("%%%mzn-stat: {name}={value}\n")).collect();
+    lines + "%%%mzn-stat-end\n"
 }

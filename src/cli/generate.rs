@@ -3,17 +3,16 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, TypedValueParser};
 use serde_json::json;
 
-use super::exit;
 use super::invocation::Invocation;
-use super::options::{Format, Options};
-use super::output::{self, Progress};
-use crate::diagnostic::{Error, Result};
-use crate::formats::{json, line, literal::literal};
-use crate::lang::Specification;
-use crate::puzzle::{Generated, Generator, Symmetry, in_order};
-use crate::render::{View, figures};
+use super::options::{self, Format, Options};
+use super::page::Page;
+use super::progress::Progress;
+use super::{exit, output};
+use crate::diagnostic::Result;
+use crate::puzzle::Symmetry;
 use crate::search::Statistics;
 
 #[derive(clap::Args)]
@@ -24,13 +23,25 @@ pub(super) struct Arguments {
     #[arg(short, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     n: u64,
     /// The symmetry of the pattern of clues
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "none", value_parser = symmetry())]
     symmetry: Symmetry,
     /// Keep only puzzles whose difficulty, as `csp hint --all` gives it, is in a range: 3..4, ..2.5 or 5..
     #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
     difficulty: Option<RangeInclusive<f64>>,
     #[command(flatten)]
     pub options: Options,
+}
+
+fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
+    let named = |name, help| PossibleValue::new(name).help(help);
+    options::one_of([
+        (Symmetry::None, named("none", "Any pattern")),
+        (Symmetry::Rotate180, named("rotate180", "The same after a half turn").aliases(["rotational", "half-turn"])),
+        (Symmetry::Rotate90, named("rotate90", "The same after a quarter turn").alias("quarter-turn")),
+        (Symmetry::Mirror, named("mirror", "The same with left and right swapped")),
+        (Symmetry::Flip, named("flip", "The same with top and bottom swapped")),
+        (Symmetry::Diagonal, named("diagonal", "The same with rows and columns swapped")),
+    ])
 }
 
 fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
@@ -40,81 +51,35 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("generate", &[Format::Text, Format::Json, Format::Line, Format::Svg])?;
     invocation.or_unknown(json!({"status": "unknown"}), || {
-        let puzzle = invocation.puzzle(&arguments.model, &invocation.limits)?;
-        let generator = Generator::new(&puzzle, arguments.symmetry, arguments.difficulty.clone(), &invocation.limits)?;
-        let reading = invocation.elapsed();
-        let (seed, progress, format) = (invocation.seed(), Progress::new(), invocation.options.format);
-        let (mut numbers, mut done, mut sheet) = (0..arguments.n, 0, Vec::new());
-        let outcome = in_order(
-            invocation.threads(true).min(arguments.n.try_into().unwrap_or(usize::MAX)),
-            Statistics::default,
-            |_| numbers.next(),
-            |statistics, number| generator.generate(seed, number, statistics),
-            |generated| {
-                done += 1;
-                progress.set(done as f64 / arguments.n as f64);
-                progress.print(&match format {
-                    Format::Text => format!(
-                        "{}{}",
-                        if done > 1 { "\n" } else { "" },
-                        file(&puzzle, &generator, &generated, (seed, done))?
-                    ),
-                    Format::Line => {
-                        generated.clues.iter().map(|(_, value)| line::clues(value)).collect::<Vec<_>>().join(" ") + "\n"
-                    }
-                    Format::Json => format!("{}\n", object(&generator, &generated)),
-                    Format::Svg => {
-                        sheet.extend(figures(&View::unsolved(&generator.model(&generated)?))?);
-                        String::new()
-                    }
-                })
-            },
-        );
-        drop(progress);
-        if !sheet.is_empty() {
-            output::print(&invocation.draw(&sheet))?;
+        let rules = invocation.rules(&arguments.model, &invocation.limits)?.threads(invocation.all_cores());
+        let mut generator = rules.generator()?.symmetry(arguments.symmetry)?;
+        if let Some(range) = &arguments.difficulty {
+            generator = generator.difficulty(range.clone());
         }
-        invocation.report_statistics(Statistics::total(outcome?), reading);
+        let (reading, format) = (invocation.elapsed(), invocation.options.format);
+        let (seed, progress, mut page) = (invocation.seed(), Progress::bar(), Page::new(format));
+        let (mut done, mut statistics) = (0, Statistics::default());
+        let outcome = generator.series(seed, arguments.n, |generated| {
+            done += 1;
+            statistics += generated.statistics;
+            progress.set(done as f64 / arguments.n as f64);
+            progress.stream(&match format {
+                Format::Json => output::json(&generated),
+                Format::Line => generated.to_line() + "\n",
+                Format::Svg => page.add(|| generated.puzzle()?.draw())?,
+                _ => format!("{}{}", if done > 1 { "\n" } else { "" }, generated.to_source()?),
+            })
+        });
+        drop(progress);
+        if done > 0 {
+            page.finish()?;
+        }
+        if !output::is_closed() {
+            outcome?;
+        }
+        invocation.report_statistics(statistics, reading);
         Ok(exit::YES)
     })
-}
-
-fn object(generator: &Generator<'_>, generated: &Generated<'_>) -> serde_json::Value {
-    let clues: serde_json::Map<_, _> = generated
-        .clues
-        .iter()
-        .map(|(parameter, value)| (parameter.name.text().to_owned(), json::constant(value)))
-        .collect();
-    let mut object = json!({"puzzle": clues, "solution": json::solution(&generator.blank, &generated.solution)});
-    generated.difficulty.into_iter().for_each(|difficulty| object["difficulty"] = difficulty.into());
-    object
-}
-
-/// A runnable file.
-fn file(
-    puzzle: &Specification,
-    generator: &Generator<'_>,
-    generated: &Generated<'_>,
-    (seed, number): (u64, u64),
-) -> Result<String> {
-    let unusable = || {
-        Error::new("a generated file must `use` the rules, but they have no path that can be written")
-            .with_help("save them in a file, or add --format line")
-    };
-    let rating = generated.difficulty.map_or(String::new(), |difficulty| format!(", of difficulty {difficulty:.1}"));
-    let mut text =
-        format!("# Puzzle {number} of seed {seed}{rating}.\nuse {}\n\n", puzzle.reference().ok_or_else(unusable)?);
-    let settings = generator.blank.parameters.iter().filter(|parameter| parameter.replaced && !parameter.holds_clues());
-    for (parameter, value) in settings
-        .map(|parameter| (parameter, &parameter.value))
-        .chain(generated.clues.iter().map(|(parameter, value)| (*parameter, value)))
-    {
-        if !parameter.outermost {
-            return Err(Error::new("this parameter cannot be written back, because another of the same name hides it")
-                .at(&parameter.name));
-        }
-        text += &format!("set {} = {}\n", parameter.name.text(), literal(value)?);
-    }
-    Ok(text + "\nexpect 1 solution\n")
 }

@@ -1,47 +1,35 @@
-//! What every command needs: its flags put into effect, and its model.
+//! What every command needs: its flags put into effect, and its puzzle.
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use rand::TryRngCore;
 
-use super::exit;
 use super::options::{Format, Input, Options};
-use super::output::{self, HAS_ANSWERED};
+use super::{output, watchdog};
 use crate::diagnostic::{Error, Result};
-use crate::engine::{Limits, Stopped};
-use crate::formats::clues::Reader;
-use crate::lang::{Loader, Specification};
-use crate::model::{Model, Registry};
-use crate::puzzle::ClueTarget;
-use crate::render::{self, Figure, View};
-use crate::search::{Settings, Solver, Statistics};
+use crate::engine::Limits;
+use crate::lang::Loader;
+use crate::model::Registry;
+use crate::puzzle::Puzzle;
+use crate::search::Statistics;
 
-/// How long past its time limit a run may be stuck where it cannot look at the clock.
-const OVERRUN: Duration = Duration::from_millis(120);
-
-/// Larger pictures are not drawn just to look for faults in them.
-const LARGEST_PREVIEW: usize = 10_000;
+const STANDARD_INPUT: &str = "<standard input>";
 
 pub(super) struct Invocation<'a> {
     pub options: &'a Options,
     registry: &'a Registry,
-    /// Ctrl-C alone, and with the time limit counted from the start.
+    /// Signals alone, and with the time limit counted from the start.
     pub interruption: Limits,
     pub limits: Limits,
     start: Instant,
 }
 
 impl<'a> Invocation<'a> {
-    pub fn new(options: &'a Options, registry: &'a Registry, interrupted: &Arc<AtomicBool>) -> Invocation<'a> {
-        let interruption = Limits::default().flag(Arc::clone(interrupted));
-        let mut invocation =
-            Invocation { options, registry, limits: interruption.clone(), interruption, start: Instant::now() };
-        invocation.limits = invocation.fresh_limits();
-        invocation
+    pub fn new(options: &'a Options, registry: &'a Registry, interruption: &Limits) -> Invocation<'a> {
+        let limits = options.time_limit.into_iter().fold(interruption.clone(), Limits::time);
+        Invocation { options, registry, interruption: interruption.clone(), limits, start: Instant::now() }
     }
 
     /// With the time limit counted from now.
@@ -49,26 +37,15 @@ impl<'a> Invocation<'a> {
         self.options.time_limit.into_iter().fold(self.interruption.clone(), Limits::time)
     }
 
-    /// Ends the process at the time limit if it has not answered by then, as when it waits for input.
-    pub fn watch(&self, unknown: serde_json::Value) {
-        let (Some(limit), json) = (self.options.time_limit, self.options.format == Format::Json) else { return };
-        std::thread::spawn(move || {
-            std::thread::sleep(limit.saturating_add(OVERRUN));
-            let _output = std::io::stdout().lock();
-            if !HAS_ANSWERED.load(Ordering::Relaxed) {
-                let _ = json.then(|| output::print_json(&unknown));
-                output::remark(&Stopped::Limit.to_string());
-                std::process::exit(exit::STOPPED.into());
-            }
-        });
-    }
-
     /// Runs a command whose JSON must end with `unknown` if a limit stops it before it can say more.
     pub fn or_unknown(&self, unknown: serde_json::Value, command: impl FnOnce() -> Result<u8>) -> Result<u8> {
-        self.watch(unknown.clone());
+        let last_words = if self.options.format == Format::Json { output::json(&unknown) } else { String::new() };
+        if let Some(limit) = self.options.time_limit {
+            watchdog::watch(limit, last_words.clone());
+        }
         let outcome = command();
-        if self.options.format == Format::Json && outcome.as_ref().is_err_and(|error| error.stopped().is_some()) {
-            output::print_json(&unknown)?;
+        if outcome.as_ref().is_err_and(|error| error.stopped().is_some()) {
+            output::print(&last_words)?;
         }
         outcome
     }
@@ -85,10 +62,9 @@ impl<'a> Invocation<'a> {
             .with_help(format!("its formats are {}", names.join(", "))))
     }
 
-    pub fn threads(&self, all_cores_by_default: bool) -> usize {
-        let default =
-            || if all_cores_by_default { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-        self.options.threads.map_or_else(default, usize::from)
+    /// The threads of a command that uses every core by default.
+    pub fn all_cores(&self) -> usize {
+        self.options.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 
     pub fn seed(&self) -> u64 {
@@ -99,55 +75,44 @@ impl<'a> Invocation<'a> {
         })
     }
 
-    pub fn settings(&self, limits: &Limits) -> Settings<'static> {
-        Settings { search: self.options.search, limits: limits.clone(), ..Settings::default() }
-    }
-
-    pub fn solver<'m>(&self, model: &'m Model, limits: &Limits, all_cores_by_default: bool) -> Solver<'m> {
-        let solver = Solver::with_settings(model, self.settings(limits)).threads(self.threads(all_cores_by_default));
-        if self.options.trace { solver.trace(&output::remark) } else { solver }
-    }
-
-    pub fn puzzle(&self, path: &Path, limits: &Limits) -> Result<Specification> {
+    /// The source with the flags' settings. Its model is not made yet.
+    pub fn rules(&self, path: &Path, limits: &Limits) -> Result<Puzzle> {
+        let Options { set, no_clues, search, trace, threads, .. } = self.options;
         let mut loader = Loader::new(self.registry).limits(limits.clone());
-        if self.options.no_clues {
+        if *no_clues {
             loader = loader.without_clues();
         }
-        for (name, value) in &self.options.set {
+        for (name, value) in set {
             loader = match value.strip_prefix('@') {
                 Some(path) => loader.set_file(name, path)?,
                 None => loader.set(name, value),
             };
         }
-        if path == Path::new("-") {
-            loader.parse_stream("<standard input>", std::io::stdin())
+        let puzzle = if path == Path::new("-") {
+            Puzzle::read(&loader, STANDARD_INPUT, std::io::stdin())?
         } else {
-            loader.parse(path)
-        }
-    }
-
-    pub fn model(&self, input: &Input) -> Result<Model> {
-        let puzzle = self.puzzle(&input.model, &self.limits)?;
-        let model = match &input.clues {
-            None => puzzle.model()?,
-            Some(path) => {
-                let (target, (name, file)) = (ClueTarget::new(&puzzle)?, open(path)?);
-                target.model(&name, &Reader::new(&name, file, target.expected.clone()).only()?, &self.limits)?
-            }
+            Puzzle::open(&loader, path)?
         };
-        // A fault in a `show` line should not wait for the end of the search.
-        if !model.shows.is_empty() && model.shows.iter().all(|show| show.value.weight() <= LARGEST_PREVIEW) {
-            render::figures(&View::unsolved(&model))?;
-        }
-        Ok(model)
+        let puzzle = puzzle.search(*search).threads(threads.map_or(1, usize::from));
+        Ok(if *trace { puzzle.trace(output::remark) } else { puzzle })
     }
 
-    /// The figures as text or SVG.
-    pub fn draw(&self, figures: &[Figure]) -> String {
-        match self.options.format {
-            Format::Svg => render::svg(figures),
-            _ => render::text(figures, output::uses_colour(&std::io::stdout())),
+    /// The one puzzle that a command is about, with its model made and its warnings given.
+    pub fn puzzle(&self, input: &Input) -> Result<Puzzle> {
+        let mut puzzle = self.rules(&input.model, &self.limits)?;
+        match (input.puzzle, puzzle.series_length()) {
+            (Some(number), _) => puzzle = puzzle.numbered(number as usize)?,
+            (None, 1) => {}
+            (None, length) => {
+                output::remark(&format!("this is the first of {length} puzzles; --puzzle K takes another"))
+            }
         }
+        if let Some(path) = &input.clues {
+            let (name, file) = open(path)?;
+            puzzle = puzzle.with_clues(&name, file)?;
+        }
+        puzzle.warnings()?.into_iter().for_each(output::warn);
+        Ok(puzzle)
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -155,8 +120,9 @@ impl<'a> Invocation<'a> {
     }
 
     /// `reading` is how long it took to get the model.
-    pub fn report_statistics(&self, Statistics { nodes, failures, learned }: Statistics, reading: Duration) {
+    pub fn report_statistics(&self, statistics: Statistics, reading: Duration) {
         if self.options.stats {
+            let Statistics { nodes, failures, learned, .. } = statistics;
             let [reading, solving] = [reading, self.elapsed() - reading].map(|time| time.as_secs_f64() * 1000.0);
             output::remark(&format!(
                 "nodes: {nodes}\nfailures: {failures}\nclauses learned: {learned}\nreading: {reading:.1} ms\nsolving: {solving:.1} ms"
@@ -168,7 +134,7 @@ impl<'a> Invocation<'a> {
 /// A file's name and contents; `-` is standard input.
 pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>)> {
     if path == Path::new("-") {
-        return Ok(("<standard input>".to_owned(), Box::new(std::io::stdin())));
+        return Ok((STANDARD_INPUT.to_owned(), Box::new(std::io::stdin())));
     }
     let name = path.display().to_string();
     let file = std::fs::File::open(path).map_err(|cause| Error::unreadable(&name, &cause))?;

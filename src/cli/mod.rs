@@ -13,6 +13,7 @@
 mod batch;
 mod check;
 mod count;
+mod exit;
 mod fzn;
 mod generate;
 mod hint;
@@ -20,31 +21,22 @@ mod invocation;
 mod list;
 mod options;
 mod output;
+mod page;
+mod progress;
+mod signals;
 mod solve;
 mod test;
+mod watchdog;
 
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::Result;
+use crate::engine::Limits;
 use crate::model::Registry;
 use invocation::Invocation;
-
-/// The exit codes.
-mod exit {
-    pub const YES: u8 = 0;
-    pub const NO: u8 = 1;
-    pub const BAD_INPUT: u8 = 2;
-    pub const STOPPED: u8 = 3;
-    pub const INTERRUPTED: u8 = 130;
-}
-
-/// After Ctrl-C, a run that is stuck waiting for input ends anyway once this has passed.
-const GRACE: Duration = Duration::from_secs(1);
+use signals::Signals;
 
 /// Solves, counts, checks, explains and generates puzzles, from their rules alone.
 #[derive(Parser)]
@@ -95,8 +87,8 @@ enum Command {
     /// List the bundled genres and the library's functions
     #[command(after_help = "Example:\n  csp list")]
     List,
-    /// Print a starter file for a puzzle of a bundled genre
-    #[command(after_help = "Example:\n  csp new killer > mine.csp")]
+    /// Print a starter file for a bundled genre; for one that reads data, write it here with its data files
+    #[command(after_help = "Examples:\n  csp new killer > mine.csp\n  csp new roster")]
     New {
         /// One of the genres that `csp list` names
         genre: String,
@@ -111,26 +103,19 @@ enum Command {
 
 /// Runs the command in the process's arguments, with the functions of `registry`.
 ///
-/// It takes over Ctrl-C, and may end the process itself, as on a closed pipe.
+/// It takes over Ctrl-C and the like, and may end the process itself if it is stuck past a limit.
 pub fn run(registry: &Registry) -> ExitCode {
     let command = Cli::parse().command;
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&interrupted);
-    // Without a handler, Ctrl-C still ends the run.
-    let _ = ctrlc::set_handler(move || {
-        flag.store(true, Ordering::Relaxed);
-        std::thread::sleep(GRACE);
-        std::process::exit(exit::INTERRUPTED.into());
-    });
-    let code = dispatch(command, registry, &interrupted).unwrap_or_else(|error| {
+    let signals = Signals::catch();
+    let code = dispatch(command, registry, &signals.limits()).unwrap_or_else(|error| {
         output::report(&error);
         if error.stopped().is_some() { exit::STOPPED } else { exit::BAD_INPUT }
     });
-    ExitCode::from(if interrupted.load(Ordering::Relaxed) { exit::INTERRUPTED } else { code })
+    ExitCode::from(signals.exit_code().unwrap_or(code))
 }
 
-fn dispatch(command: Command, registry: &Registry, interrupted: &Arc<AtomicBool>) -> Result<u8> {
-    let invocation = |options| Invocation::new(options, registry, interrupted);
+fn dispatch(command: Command, registry: &Registry, interruption: &Limits) -> Result<u8> {
+    let invocation = |options| Invocation::new(options, registry, interruption);
     match &command {
         Command::Solve(arguments) => solve::run(arguments, &invocation(&arguments.options)),
         Command::Count(arguments) => count::run(arguments, &invocation(&arguments.options)),
@@ -139,7 +124,7 @@ fn dispatch(command: Command, registry: &Registry, interrupted: &Arc<AtomicBool>
         Command::Check(arguments) => check::run(arguments, &invocation(&arguments.options)),
         Command::Hint(arguments) => hint::run(arguments, &invocation(&arguments.options)),
         Command::Generate(arguments) => generate::run(arguments, &invocation(&arguments.options)),
-        Command::Fzn(arguments) => fzn::run(arguments, interrupted),
+        Command::Fzn(arguments) => fzn::run(arguments, interruption),
         Command::List => list::list(registry),
         Command::New { genre } => list::new(genre),
         Command::Completions { shell } => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::search::{Part, Search};
+use crate::search::Search;
 
 #[derive(clap::Args)]
 pub(super) struct Input {
@@ -13,6 +13,9 @@ pub(super) struct Input {
     pub model: PathBuf,
     /// A file with one puzzle, which fills the parameter `clues`
     pub clues: Option<PathBuf>,
+    /// Take the K-th puzzle of a file that `csp generate -n` wrote
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub puzzle: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -23,6 +26,8 @@ pub(super) enum Format {
     /// A grid on one line
     Line,
     Svg,
+    /// What is shown, for a spreadsheet
+    Csv,
 }
 
 #[derive(clap::Args)]
@@ -61,7 +66,14 @@ fn setting(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-/// Written out here, since a derive on `Search` would make clap part of the public API.
+/// A choice by name. Deriving this on a public type would make clap part of the public API.
+pub(super) fn one_of<Choice: Copy + Send + Sync + 'static, const COUNT: usize>(
+    choices: [(Choice, PossibleValue); COUNT],
+) -> impl TypedValueParser<Value = Choice> {
+    PossibleValuesParser::new(choices.clone().map(|(_, name)| name))
+        .map(move |word| choices.iter().find(|(_, name)| name.matches(&word, false)).expect("the word was vetted").0)
+}
+
 fn search() -> impl TypedValueParser<Value = Search> {
     let kinds = [
         (Search::Auto, "auto", "Whatever suits the problem: the vector kernel, propagation, learning"),
@@ -70,8 +82,7 @@ fn search() -> impl TypedValueParser<Value = Search> {
         (Search::Propagate, "propagate", "Depth-first with full propagation"),
         (Search::Learn, "learn", "Clause learning"),
     ];
-    PossibleValuesParser::new(kinds.map(|(_, name, help)| PossibleValue::new(name).help(help)))
-        .map(move |name| kinds.iter().find(|kind| kind.1 == name).map_or(Search::Auto, |kind| kind.0))
+    one_of(kinds.map(|(kind, name, help)| (kind, PossibleValue::new(name).help(help))))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -81,14 +92,13 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or("write a number of seconds, as in 2.5".to_owned())
 }
 
-pub(super) fn part(text: &str) -> Result<Part, String> {
+/// The number of a share, from 1, and how many there are.
+pub(super) fn part(text: &str) -> Result<(usize, usize), String> {
     let numbers = text
         .split_once('/')
         .and_then(|(number, count)| Some((number.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
     match numbers {
-        Some((number, count)) if (1..=count).contains(&number) => {
-            Ok(Part { number: number as usize - 1, count: count as usize })
-        }
+        Some((number, count)) if (1..=count).contains(&number) => Ok((number as usize, count as usize)),
         _ => Err("write K/N with K from 1 to N, as in 3/8".to_owned()),
     }
 }

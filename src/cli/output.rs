@@ -1,42 +1,67 @@
-//! Standard output, standard error, and the progress bar.
+//! Standard output and standard error.
 
+use std::fmt::{self, Display};
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use miette::{GraphicalReportHandler, GraphicalTheme};
+use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
+use serde::Serialize;
 
-use super::exit;
 use crate::diagnostic::{Error, Result};
+use crate::engine::Stopped;
+
+static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Whether the run has begun to give its answer.
-pub(super) static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
+pub(super) fn has_begun() -> bool {
+    HAS_BEGUN.load(Ordering::Relaxed)
+}
 
-/// A shorter run shows no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(500);
-const PROGRESS_STEPS: f64 = 1e6;
+/// Whether the reader of standard output has gone, as `head` does.
+pub(super) fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
+}
 
-/// A closed pipe ends the run quietly.
-fn write(mut stream: impl Write, text: &str) -> std::io::Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
-        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => std::process::exit(exit::YES.into()),
-        outcome => outcome,
+/// A closed pipe is no error: the run goes on quietly to its verdict, which its exit code still gives.
+pub(super) fn print(text: &str) -> Result<()> {
+    HAS_BEGUN.store(true, Ordering::Relaxed);
+    let mut out = std::io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
+        Err(cause) => return Err(Error::new(format!("cannot write the output: {cause}"))),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
+/// Prints one of a series of results. On a closed pipe it stops the series, as a limit would.
+pub(super) fn stream(text: &str) -> Result<()> {
+    print(text)?;
+    if is_closed() { Err(Stopped::Limit.into()) } else { Ok(()) }
+}
+
+/// A report as one line of JSON.
+pub(super) fn json(report: &impl Serialize) -> String {
+    serde_json::to_string(report).expect("a report has only text as keys") + "\n"
+}
+
+/// A line on standard error, unless nobody is reading the results.
+pub(super) fn remark(line: &str) {
+    if !is_closed() {
+        complain(line);
     }
 }
 
-pub(super) fn print(text: &str) -> Result<()> {
-    HAS_ANSWERED.store(true, Ordering::Relaxed);
-    write(std::io::stdout().lock(), text).map_err(|cause| Error::new(format!("cannot write the output: {cause}")))
+/// There is nowhere to report a failure of this.
+fn complain(line: &str) {
+    let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-pub(super) fn print_json(object: &serde_json::Value) -> Result<()> {
-    print(&format!("{object}\n"))
-}
-
-/// A line on standard error. There is nowhere to report a failure of that.
-pub(super) fn remark(line: &str) {
-    let _ = write(std::io::stderr().lock(), &format!("{line}\n"));
+pub(super) fn remark_on(stopped: Option<Stopped>) {
+    if let Some(stopped) = stopped {
+        remark(&stopped.to_string());
+    }
 }
 
 pub(super) fn uses_colour(stream: &impl IsTerminal) -> bool {
@@ -44,53 +69,50 @@ pub(super) fn uses_colour(stream: &impl IsTerminal) -> bool {
 }
 
 pub(super) fn report(error: &Error) {
-    HAS_ANSWERED.store(true, Ordering::Relaxed);
-    if error.stopped().is_some() {
-        return remark(&error.to_string());
-    }
+    HAS_BEGUN.store(true, Ordering::Relaxed);
+    if error.stopped().is_some() { remark_on(error.stopped()) } else { render(&Rendered(error, Severity::Error)) }
+}
+
+pub(super) fn warn(warning: &Error) {
+    render(&Rendered(warning, Severity::Warning));
+}
+
+fn render(diagnostic: &Rendered<'_>) {
     let theme =
         if uses_colour(&std::io::stderr()) { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut text = String::new();
-    let rendered = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, error);
-    remark(rendered.map_or(&error.to_string(), |()| text.trim_end()));
-}
-
-/// A bar with an estimate, on a terminal only.
-pub(super) struct Progress {
-    bar: Option<ProgressBar>,
-    start: Instant,
-}
-
-impl Progress {
-    pub fn new() -> Progress {
-        let bar = std::io::stderr().is_terminal().then(|| {
-            let style = ProgressStyle::with_template("{wide_bar} {percent}%, about {eta} left")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            ProgressBar::with_draw_target(Some(PROGRESS_STEPS as u64), ProgressDrawTarget::hidden()).with_style(style)
-        });
-        Progress { bar, start: Instant::now() }
-    }
-
-    /// `done` runs from 0 to 1.
-    pub fn set(&self, done: f64) {
-        let Some(bar) = &self.bar else { return };
-        if bar.is_hidden() && self.start.elapsed() > PROGRESS_DELAY {
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
-        bar.set_position((done * PROGRESS_STEPS) as u64);
-    }
-
-    /// Prints results without tearing the bar.
-    pub fn print(&self, text: &str) -> Result<()> {
-        match &self.bar {
-            Some(bar) if std::io::stdout().is_terminal() => bar.suspend(|| print(text)),
-            _ => print(text),
-        }
+    match GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).render_report(&mut text, diagnostic) {
+        Ok(()) => complain(text.trim_end()),
+        Err(_) => complain(&diagnostic.0.to_string()),
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+/// An error under its bare message, since the report shows its place and its suggestion below that.
+#[derive(Debug)]
+struct Rendered<'a>(&'a Error, Severity);
+
+impl Display for Rendered<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", if self.1 == Severity::Warning { "warning: " } else { "" }, self.0.message())
+    }
+}
+
+impl std::error::Error for Rendered<'_> {}
+
+impl Diagnostic for Rendered<'_> {
+    fn severity(&self) -> Option<Severity> {
+        Some(self.1)
+    }
+
+    fn help(&self) -> Option<Box<dyn Display + '_>> {
+        self.0.help()
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.0.source_code()
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        self.0.labels()
     }
 }

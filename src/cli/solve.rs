@@ -1,16 +1,17 @@
 //! `csp solve`
 
-use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::invocation::Invocation;
+use super::invocation::{self, Invocation};
 use super::options::{Format, Input, Options};
-use super::{exit, output};
-use crate::diagnostic::{Error, Result, text};
-use crate::formats::{json, line};
-use crate::model::Model;
-use crate::render::{Figure, View, figures};
+use super::page::Page;
+use super::progress::Progress;
+use super::{exit, output, watchdog};
+use crate::diagnostic::{Result, text};
+use crate::puzzle::{Puzzle, SolveStatus, Solved};
+use crate::render::Drawing;
 use crate::search::Solution;
 
 #[derive(clap::Args)]
@@ -26,6 +27,9 @@ pub(super) struct Arguments {
     /// Make the search's choices at random
     #[arg(long)]
     random: bool,
+    /// Start from an earlier solution, as --format json printed it
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
     /// Draw the puzzle without solving it
     #[arg(long, conflicts_with_all = ["all", "n"])]
     unsolved: bool,
@@ -33,13 +37,12 @@ pub(super) struct Arguments {
     pub options: Options,
 }
 
-struct Printer<'a> {
-    invocation: &'a Invocation<'a>,
-    model: &'a Model,
+struct Printer {
+    format: Format,
+    /// Whether a series of solutions was asked for.
     numbered: bool,
     count: u64,
-    /// One SVG document holds all solutions, so they wait here.
-    sheet: Vec<Figure>,
+    page: Page,
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
@@ -48,125 +51,116 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
 }
 
 fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    let model = invocation.model(&arguments.input)?;
+    let (mut puzzle, format) = (invocation.puzzle(&arguments.input)?, invocation.options.format);
     if arguments.unsolved {
         invocation.allow_formats("solve --unsolved", &[Format::Text, Format::Svg])?;
-        return output::print(&invocation.draw(&figures(&View::unsolved(&model))?)).map(|()| exit::YES);
+        return Page::new(format).finish_with(|| puzzle.draw()).and(Ok(exit::YES));
     }
-    let reading = invocation.elapsed();
-    let solver = invocation.solver(&model, &invocation.limits, false);
-    let solver = if arguments.random { solver.random(invocation.seed()) } else { solver };
-    let mut printer = Printer {
-        invocation,
-        model: &model,
-        numbered: arguments.all || arguments.n.is_some(),
-        count: 0,
-        sheet: Vec::new(),
-    };
-    let (outcome, statistics, exhausted) = if printer.numbered {
-        let (mut solutions, wanted) = (solver.solutions(), arguments.n.unwrap_or(u64::MAX));
-        let outcome = solutions
-            .by_ref()
-            .take(wanted.try_into().unwrap_or(usize::MAX))
-            .try_for_each(|solution| printer.print(&solution?));
-        (outcome, solutions.statistics(), printer.count < wanted)
+    if let Some(path) = &arguments.start {
+        let (name, file) = invocation::open(path)?;
+        puzzle = puzzle.start_from(&name, file)?;
+    }
+    if arguments.random {
+        puzzle = puzzle.random(invocation.seed());
+    }
+    let (reading, numbered) = (invocation.elapsed(), arguments.all || arguments.n.is_some());
+    let mut printer = Printer { format, numbered, count: 0, page: Page::new(format) };
+    let solved = if numbered {
+        puzzle.list(arguments.n.unwrap_or(u64::MAX), |solution| output::stream(&printer.describe(solution)?))?
     } else {
-        let mut best = None;
-        let (outcome, statistics) = solver.solve_reporting(|solution| {
-            // From here on there is an answer to give, whatever stops the search.
-            output::HAS_ANSWERED.store(true, std::sync::atomic::Ordering::Relaxed);
-            if let Some(objective) = solution.objective().filter(|_| std::io::stderr().is_terminal()) {
-                output::remark(&format!("found {objective} after {:.2} s", invocation.elapsed().as_secs_f64()));
-            }
-            best = Some(solution);
-        });
-        best.iter().try_for_each(|best| printer.print(best))?;
-        (outcome, statistics, best.is_none() || model.objective().is_some())
+        let solved = solve_in_sight(&puzzle)?;
+        if let Some(solution) = &solved.solution {
+            output::print(&printer.describe(solution)?)?;
+        }
+        solved
     };
-    let stopped = outcome.err().map(Error::into_stopped).transpose()?;
-    let code = printer.finish(exhausted && stopped.is_none(), stopped.is_some())?;
-    stopped.iter().for_each(|stopped| output::remark(&stopped.to_string()));
-    if code == exit::NO {
-        let cause = model.false_rule().map(|rule| {
-            format!(
-                "`{}`{} is false; ",
-                text::printable(&rule.text()),
-                rule.span.as_ref().map_or(String::new(), |span| format!(" on line {}", span.line()))
-            )
+    if numbered && solved.solutions > 0 && output::is_closed() {
+        return Ok(exit::YES);
+    }
+    let code = printer.finish(&solved)?;
+    output::remark_on(solved.stopped);
+    if solved.status == SolveStatus::None {
+        let cause = puzzle.false_rule()?.map(|rule| {
+            let place = rule.line.map_or(String::new(), |line| format!(" on line {line}"));
+            format!("`{}`{place} is false; ", text::printable(&rule.text))
         });
         output::remark(&format!("{}`csp check` shows which clues and rules conflict", cause.unwrap_or_default()));
     }
-    invocation.report_statistics(statistics, reading);
+    invocation.report_statistics(solved.statistics, reading);
     Ok(code)
 }
 
-impl Printer<'_> {
-    fn print(&mut self, solution: &Solution) -> Result<()> {
+fn solve_in_sight(puzzle: &Puzzle) -> Result<Solved> {
+    let progress = Progress::scoreboard();
+    puzzle.solve_with_progress(|best| {
+        if best.solution.is_some() {
+            watchdog::expect_answer();
+        }
+        progress.score(best);
+    })
+}
+
+impl Printer {
+    /// What there is to print of the next solution.
+    fn describe(&mut self, solution: &Solution) -> Result<String> {
         self.count += 1;
-        let (model, values) = (self.model, &solution.values[..]);
-        match self.invocation.options.format {
-            Format::Json => {
-                let mut object = json!({"solution": json::solution(model, values)});
-                solution.objective().into_iter().for_each(|objective| object["objective"] = objective.into());
-                output::print_json(&object)
-            }
+        match self.format {
+            Format::Json => Ok(output::json(&solution.answer()?)),
             Format::Line => {
-                let mut text = String::new();
-                line::solution(model, values, &mut text);
-                output::print(&(text + "\n"))
+                let mut line = String::new();
+                solution.write_line(&mut line);
+                Ok(line + "\n")
             }
-            format => {
-                self.sheet.extend(self.numbered.then(|| Figure::Line(format!("Solution {}", self.count))));
-                self.sheet.extend(figures(&View::solved(model, values))?);
-                self.sheet
-                    .extend(solution.objective().map(|objective| Figure::Line(format!("objective = {objective}"))));
-                if format == Format::Svg {
-                    return Ok(());
+            Format::Csv => {
+                let sheet = watchdog::while_drawing(|| solution.to_csv())?;
+                solution.score().to_string().lines().for_each(output::remark);
+                // Without a byte-order mark, Excel does not take a file for UTF-8.
+                let start = if sheet.is_ascii() { "" } else { "\u{feff}" };
+                Ok(format!("{}{sheet}", if self.count == 1 { start } else { "\n" }))
+            }
+            Format::Text | Format::Svg => {
+                let mut drawing = Drawing::default();
+                if self.numbered {
+                    drawing.add_line(format!("Solution {}", self.count));
                 }
-                output::print(
-                    &(self.invocation.draw(&std::mem::take(&mut self.sheet)) + if self.numbered { "\n" } else { "" }),
-                )
+                let drawn = self.page.add(|| {
+                    drawing.append(solution.draw()?);
+                    Ok(drawing)
+                })?;
+                Ok(if self.numbered && self.format == Format::Text { drawn + "\n" } else { drawn })
             }
         }
     }
 
     /// Ends with the status, and returns the exit code.
-    fn finish(&self, complete: bool, stopped: bool) -> Result<u8> {
-        let (optimizing, total) = (self.model.objective().is_some(), text::counted(self.count, "solution"));
-        let (status, summary, code) = match (self.count, complete) {
-            (0, true) => ("none", "No solution.".to_owned(), exit::NO),
-            (0, false) => ("unknown", "Unknown: stopped before a solution was found.".to_owned(), exit::STOPPED),
-            (_, true) if optimizing => (
-                "optimal",
-                if self.numbered { format!("{total}; the last is optimal.") } else { "This is optimal.".to_owned() },
-                exit::YES,
-            ),
-            (_, false) if optimizing => (
-                "solved",
-                "This is the best found, but it is unproved: a better one may exist.".to_owned(),
-                exit::STOPPED,
-            ),
-            _ if !self.numbered => ("solved", String::new(), exit::YES),
-            (_, true) => ("solved", format!("{total}."), exit::YES),
-            (_, false) => (
-                "solved",
-                format!("{total} shown; there may be more."),
-                if stopped { exit::STOPPED } else { exit::YES },
-            ),
-        };
-        match self.invocation.options.format {
-            Format::Json => {
-                output::print_json(&json!({"status": status, "solutions": self.count, "complete": complete}))?
-            }
-            Format::Svg if self.count > 0 => output::print(&self.invocation.draw(&self.sheet))?,
-            _ => {}
+    fn finish(self, solved: &Solved) -> Result<u8> {
+        let (summary, code) = self.summary(solved);
+        if solved.solutions > 0 {
+            self.page.finish()?;
         }
-        match self.invocation.options.format {
+        match self.format {
+            Format::Json => output::print(&output::json(solved))?,
             _ if summary.is_empty() => {}
             Format::Text => output::print(&(summary + "\n"))?,
-            Format::Line | Format::Svg => output::remark(&summary),
-            Format::Json => {}
+            Format::Line | Format::Svg | Format::Csv => output::remark(&summary),
         }
         Ok(code)
+    }
+
+    fn summary(&self, solved: &Solved) -> (String, u8) {
+        let total = text::counted(solved.solutions, "solution");
+        match (solved.status, &solved.bound) {
+            (SolveStatus::None, _) => ("No solution.".to_owned(), exit::NO),
+            (SolveStatus::Unknown, _) => ("Unknown: stopped before a solution was found.".to_owned(), exit::STOPPED),
+            (SolveStatus::Optimal, _) if self.numbered => (format!("{total}; the last is optimal."), exit::YES),
+            (SolveStatus::Optimal, _) => ("This is optimal.".to_owned(), exit::YES),
+            (SolveStatus::Solved, Some(bound)) => {
+                let unproved = "This is the best found, but it is unproved: a better one may exist.";
+                (format!("{unproved}\nNone is better than {bound}."), exit::STOPPED)
+            }
+            _ if !self.numbered => (String::new(), exit::YES),
+            _ if solved.complete => (format!("{total}."), exit::YES),
+            _ => (format!("{total} shown; there may be more."), solved.stopped.map_or(exit::YES, |_| exit::STOPPED)),
+        }
     }
 }

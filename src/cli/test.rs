@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::invocation::Invocation;
 use super::options::{Format, Options};
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
-use crate::model::{Expectation, Model};
-use crate::search::{Solver, Statistics};
+use crate::puzzle::{Test, TestStatus};
+use crate::search::Statistics;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,65 +21,55 @@ pub(super) struct Arguments {
     pub options: Options,
 }
 
-/// From least to most serious.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Skipped,
-    Passed,
-    Unknown,
-    Failed,
-    Invalid,
-}
-
-/// What all the files have taken, for `--stats`.
-#[derive(Default)]
-struct Effort {
-    statistics: Statistics,
-    reading: Duration,
+/// A line of JSON.
+#[derive(Serialize)]
+struct FileTest<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    test: &'a Test,
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     invocation.allow_formats("test", &[Format::Text, Format::Json])?;
     let mut files = Vec::new();
     arguments.paths.iter().try_for_each(|path| collect(path, &mut files))?;
-    let (mut statuses, mut effort) = (Vec::new(), Effort::default());
+    let (mut statuses, mut statistics, mut reading) = (Vec::new(), Statistics::default(), Duration::ZERO);
     for file in files.iter().take_while(|_| !invocation.interruption.reached()) {
-        let (status, detail) = test(file, invocation, &mut effort).unwrap_or_else(|error| match error.stopped() {
-            Some(_) => (Status::Unknown, error.to_string()),
-            None => {
+        let test = test(file, invocation, &mut reading).unwrap_or_else(|error| {
+            if error.stopped().is_none() {
                 output::report(&error);
-                (Status::Invalid, error.to_string())
             }
+            Test::from(&error)
         });
-        let (word, name) =
-            (["skipped", "passed", "unknown", "failed", "invalid"][status as usize], file.display().to_string());
-        match invocation.options.format {
-            Format::Json => output::print_json(&json!({"file": name, "status": word, "detail": detail}))?,
-            _ => output::print(&format!("{word:8} {}: {detail}\n", text::printable(&name)))?,
-        }
-        statuses.push(status);
+        let (name, word) = (file.display().to_string(), format!("{:?}", test.status).to_lowercase());
+        output::print(&match invocation.options.format {
+            Format::Json => output::json(&FileTest { file: &name, test: &test }),
+            _ => format!("{word:8} {}: {}\n", text::printable(&name), test.detail),
+        })?;
+        statistics += test.statistics;
+        statuses.push(test.status);
     }
-    let count = |wanted: &[Status]| statuses.iter().filter(|status| wanted.contains(status)).count();
+    let count = |wanted: &[TestStatus]| statuses.iter().filter(|status| wanted.contains(status)).count();
     if invocation.options.format == Format::Text {
-        let others =
-            [(Status::Unknown, "unknown"), (Status::Skipped, "skipped")].map(|(status, word)| (count(&[status]), word));
+        let others = [(TestStatus::Unknown, "unknown"), (TestStatus::Skipped, "skipped")]
+            .map(|(status, word)| (count(&[status]), word));
         let others: String =
             others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
         output::print(&format!(
             "{} passed, {} failed{others}\n",
-            count(&[Status::Passed]),
-            count(&[Status::Failed, Status::Invalid])
+            count(&[TestStatus::Passed]),
+            count(&[TestStatus::Failed, TestStatus::Invalid])
         ))?;
     }
-    invocation.report_statistics(effort.statistics, effort.reading);
+    invocation.report_statistics(statistics, reading);
     match statuses.into_iter().max() {
-        None | Some(Status::Skipped) => {
+        None | Some(TestStatus::Skipped) => {
             Err(Error::new("there is nothing to test").with_help("add a line such as `expect 1 solution`"))
         }
-        Some(Status::Passed) => Ok(exit::YES),
-        Some(Status::Unknown) => Ok(exit::STOPPED),
-        Some(Status::Failed) => Ok(exit::NO),
-        Some(Status::Invalid) => Ok(exit::BAD_INPUT),
+        Some(TestStatus::Passed) => Ok(exit::YES),
+        Some(TestStatus::Unknown) => Ok(exit::STOPPED),
+        Some(TestStatus::Failed) => Ok(exit::NO),
+        Some(TestStatus::Invalid) => Ok(exit::BAD_INPUT),
     }
 }
 
@@ -100,51 +90,11 @@ fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     entries.iter().try_for_each(|entry| collect(entry, files))
 }
 
-fn test(file: &Path, invocation: &Invocation<'_>, effort: &mut Effort) -> Result<(Status, String)> {
-    let (limits, start) = (invocation.fresh_limits(), Instant::now());
-    let model = invocation.puzzle(file, &limits)?.model()?;
-    effort.reading += start.elapsed();
-    let (solver, mut details) = (invocation.solver(&model, &limits, false), Vec::new());
-    for (expectation, span) in &model.expectations {
-        let (expected, found) =
-            verify(&model, expectation, &solver, &mut effort.statistics).map_err(|error| error.at(span))?;
-        if expected != found {
-            return Ok((Status::Failed, format!("line {} expects {expected}, but found {found}", span.line())));
-        }
-        details.push(found);
-    }
-    Ok(if details.is_empty() {
-        (Status::Skipped, "no `expect` line".to_owned())
-    } else {
-        (Status::Passed, details.join(", "))
-    })
-}
-
-/// What was expected and what was found, in the same words.
-fn verify(
-    model: &Model,
-    expectation: &Expectation,
-    solver: &Solver<'_>,
-    statistics: &mut Statistics,
-) -> Result<(String, String)> {
-    match expectation {
-        Expectation::Solutions(expected) => {
-            let count = solver.count()?;
-            *statistics += count.statistics();
-            count.stopped().map_or_else(
-                || Ok((text::counted(expected, "solution"), text::counted(&count, "solution"))),
-                |stopped| Err(stopped.into()),
-            )
-        }
-        Expectation::Optimum(_) if model.objective().is_none() => {
-            Err(Error::new("there is no `minimize` or `maximize` to have an optimum"))
-        }
-        Expectation::Optimum(expected) => {
-            let mut best = None;
-            let (outcome, searched) = solver.solve_reporting(|solution| best = solution.objective());
-            *statistics += searched;
-            outcome?;
-            Ok((format!("optimum {expected}"), best.map_or("no solution".to_owned(), |best| format!("optimum {best}"))))
-        }
-    }
+/// Adds the time that it takes to get the model to `reading`.
+fn test(file: &Path, invocation: &Invocation<'_>, reading: &mut Duration) -> Result<Test> {
+    let start = Instant::now();
+    let puzzle = invocation.rules(file, &invocation.fresh_limits())?;
+    puzzle.warnings()?.into_iter().for_each(output::warn);
+    *reading += start.elapsed();
+    puzzle.test()
 }

@@ -11,7 +11,15 @@ use crate::engine::Stopped;
 
 /// Something is wrong with a model or its input.
 ///
-/// This is a [`miette::Diagnostic`]: a report shows the source line, a caret and a suggestion.
+/// It is displayed on one line, with the place of the cause and any suggestion:
+///
+/// ```
+/// let error = csp::Loader::new(&csp::Registry::standard()).text("var total in 1..9\ntotl > 3").unwrap_err();
+/// assert!(error.to_string().starts_with("<text>:2:1: "));
+/// assert!(error.to_string().ends_with("; did you mean `total`?"));
+/// ```
+///
+/// It is also a [`miette::Diagnostic`]: a report shows the source line, a caret and a suggestion.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -47,6 +55,11 @@ impl Error {
         self
     }
 
+    /// What is wrong, without its place or any suggestion.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
     /// The line of the cause, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.span().map(Span::line)
@@ -64,6 +77,12 @@ impl Error {
 
     pub(crate) fn unreadable(name: &str, cause: &std::io::Error) -> Error {
         Error::new(format!("cannot read {name}: {cause}"))
+    }
+
+    /// An answer failed the last check.
+    pub(crate) fn unsound() -> Error {
+        Error::new("the search gave an answer that breaks a rule")
+            .with_help("this is a fault in csp or in a constraint's propagator")
     }
 
     pub(crate) fn with_any_help(self, help: Option<impl AsRef<str>>) -> Error {
@@ -108,8 +127,23 @@ impl From<Stopped> for Error {
 
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0.message)
+        let Details { message, labels, help, .. } = &*self.0;
+        match labels.first() {
+            None => out.write_str(message)?,
+            Some((span, _)) if span.text().trim().is_empty() => write!(out, "{}: {message}", place(span))?,
+            Some((span, _)) => write!(out, "{}: {message}, at `{}`", place(span), text::printable(&span.summary()))?,
+        }
+        for (span, label) in labels.iter().skip(1) {
+            write!(out, " ({}: {label})", place(span))?;
+        }
+        help.iter().try_for_each(|help| write!(out, "; {help}"))
     }
+}
+
+/// The file, line and column.
+fn place(span: &Span) -> String {
+    let column = span.source.text[..span.start as usize].chars().rev().take_while(|&before| before != '\n').count() + 1;
+    format!("{}:{}:{column}", text::printable(&span.source.name), span.line())
 }
 
 impl std::error::Error for Error {}

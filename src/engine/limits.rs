@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+/// The library's only clock: the standard one, or in a browser that of the page.
+pub(crate) use web_time::Instant;
 
 /// When to give up: never, at a deadline, or when another thread raises a flag.
 #[derive(Clone, Debug, Default)]

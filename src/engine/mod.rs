@@ -23,6 +23,7 @@ pub(crate) use atom::{Atom, LARGEST_VALUE, Test};
 pub(crate) use clauses::simplify_clause;
 pub use domains::Domains;
 pub use explanation::Explanation;
+pub(crate) use limits::Instant;
 pub use limits::{Limits, Stopped};
 pub(crate) use partition::Partition;
 pub(crate) use propagation::{Engine, Piece};

@@ -1,21 +1,28 @@
 //! Makes the model of a file that has been read.
 
 use super::builtins::Operands;
+use super::definitions;
 use super::program::{Call, Output, Program, Scalar, error_at};
-use super::{FlatModel, definitions};
 use crate::constraints::Division;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
 use crate::model::{Expr, Interval, Model, Phase, Sort, ValueSet};
 
 /// How far an integer reaches on a side where nothing bounds it. The product of two fits in 64 bits.
-pub(crate) const ASSUMED_BOUND: i64 = i32::MAX as i64;
+pub(super) const ASSUMED_BOUND: i64 = i32::MAX as i64;
 
 /// A Boolean with a larger definition keeps its variable. This caps the depth of expressions, and
 /// the cost of evaluating one whose parts are shared.
 const LARGEST_SUBSTITUTED: u32 = 200;
 
-pub(super) fn lower(program: &Program, limits: &Limits) -> Result<FlatModel> {
+pub(super) struct Lowered {
+    pub model: Model,
+    /// How many integers were confined by [`ASSUMED_BOUND`].
+    pub assumed_bounds: usize,
+    pub outputs: Vec<Output<Expr>>,
+}
+
+pub(super) fn lower(program: &Program, limits: &Limits) -> Result<Lowered> {
     let count = program.variables.len();
     let mut lowering = Lowering {
         program,
@@ -143,10 +150,10 @@ impl Lowering<'_> {
 
     fn located(&self, error: Error, line: usize) -> Error {
         let help = miette::Diagnostic::help(&error).map(|help| help.to_string());
-        error_at(&self.program.name, line, error).with_any_help(help)
+        error_at(&self.program.name, line, error.message()).with_any_help(help)
     }
 
-    fn finish(mut self) -> Result<FlatModel> {
+    fn finish(mut self) -> Result<Lowered> {
         let program = self.program;
         self.require((!program.contradictory).into());
         for (place, call) in program.calls.iter().enumerate() {
@@ -170,6 +177,6 @@ impl Lowering<'_> {
             boolean: output.boolean,
         });
         let assumed_bounds = self.assumed.iter().filter(|&&assumed| assumed).count();
-        Ok(FlatModel { outputs: outputs.collect(), assumed_bounds, model: self.model })
+        Ok(Lowered { outputs: outputs.collect(), assumed_bounds, model: self.model })
     }
 }

@@ -22,6 +22,10 @@ pub(super) fn parse(name: &str, input: impl Read, limits: &Limits) -> Result<Pro
         limits,
         work: 0,
     };
+    if parser.tokens.current == Token::Symbol(b'{') && parser.tokens.is_before_text()? {
+        let help = "have MiniZinc write the classic form, as `minizinc --compile --solver csp` does";
+        return Err(parser.tokens.error("this is JSON FlatZinc, which csp does not read").with_help(help));
+    }
     while !parser.tokens.take_word("solve")? {
         parser.item()?;
     }

@@ -87,6 +87,15 @@ impl<'a, Input: Read> Tokens<'a, Input> {
         if self.word == word { self.take(Token::Word) } else { Ok(false) }
     }
 
+    /// Whether a string comes after the current token.
+    pub fn is_before_text(&mut self) -> Result<bool> {
+        while let Some(space) = self.peek(0)?.filter(u8::is_ascii_whitespace) {
+            self.position += 1;
+            self.line += usize::from(space == b'\n');
+        }
+        Ok(self.peek(0)? == Some(b'"'))
+    }
+
     pub fn expect(&mut self, symbol: u8) -> Result<()> {
         if self.take(Token::Symbol(symbol))? { Ok(()) } else { Err(self.expected(&format!("`{}`", symbol as char))) }
     }

@@ -14,7 +14,9 @@ fn digit(number: i64) -> Option<char> {
 /// fit in one character are set apart by commas.
 pub(crate) fn solution(model: &Model, values: &[i64], line: &mut String) {
     for (rank, declaration) in model.visible_declarations().enumerate() {
-        line.extend((rank > 0).then_some(' '));
+        if rank > 0 {
+            line.push(' ');
+        }
         let (terms, (low, high)) = (declaration.terms(), declaration.domain.bounds().unwrap_or((0, 0)));
         let values = &values[declaration.first..][..terms.len()];
         if digit(low).and(digit(high)).is_some() && terms.first().is_some_and(|term| term.enumeration().is_none()) {
@@ -23,7 +25,7 @@ pub(crate) fn solution(model: &Model, values: &[i64], line: &mut String) {
             *line += &terms
                 .iter()
                 .zip(values)
-                .map(|(term, &value)| term.with_number(value).to_string())
+                .map(|(term, &value)| text::printable(&term.with_number(value).to_string()))
                 .collect::<Vec<_>>()
                 .join(",");
         }

@@ -3,12 +3,12 @@
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Error, Result, text};
-use crate::model::{Array, Value};
+use crate::model::{Array, Constant, Value};
 
 pub(crate) fn literal(value: &Value) -> Result<String> {
     let items = |items: &[Value]| Ok::<_, Error>(items.iter().map(literal).collect::<Result<Vec<_>>>()?.join(", "));
     match value {
-        Value::Text(words) if words.contains(|symbol| symbol == '"' || text::is_unprintable(symbol)) => {
+        Value::Text(_) | Value::Member(..) if !text::fits_in_quotes(&Constant::of(value).to_string()) => {
             Err(Error::new(format!("the text {} cannot be written in a file", value.brief())))
         }
         // A `set` cannot name another file's enum, but a clue may spell its value as text.
@@ -23,6 +23,12 @@ pub(crate) fn literal(value: &Value) -> Result<String> {
             },
             Ok,
         ),
+        Value::Record(record) => {
+            let field = |(name, field): (&str, &Value)| {
+                Ok(format!("{}: {}", literal(&Value::Text(name.into()))?, literal(field)?))
+            };
+            Ok(format!("({})", record.fields().map(field).collect::<Result<Vec<_>>>()?.join(", ")))
+        }
         Value::Array(list) => Ok(format!("[{}]", items(&list.items)?)),
         _ => Ok(value.to_string()),
     }
@@ -32,10 +38,10 @@ pub(crate) fn literal(value: &Value) -> Result<String> {
 fn grid(array: &Array) -> Option<String> {
     let [_, width @ 2..=usize::MAX] = array.lengths()[..] else { return None };
     let token = |cell: &Value| {
-        let token = if cell.is_blank() {
-            ".".to_owned()
-        } else {
-            cell.code().filter(|_| cell.is_condition()).map_or_else(|| cell.plain(), |bit| bit.to_string())
+        let token = match cell {
+            Value::Blank => ".".to_owned(),
+            Value::Boolean(truth) => u8::from(*truth).to_string(),
+            _ => cell.plain(),
         };
         let is_safe = !token
             .contains(|symbol: char| symbol.is_whitespace() || text::is_unprintable(symbol) || "{}|".contains(symbol));

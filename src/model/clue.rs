@@ -69,6 +69,8 @@ pub(crate) struct Parameter {
     pub sizes_rules: bool,
     /// A `require` looks at its values.
     pub checked: bool,
+    /// A `show` looks at its values.
+    pub shown: bool,
     /// The lengths of an array that it is given whole to.
     pub given_shape: Option<Vec<usize>>,
     /// `--set` replaced it.
@@ -86,6 +88,7 @@ impl Parameter {
             read_by_rules: false,
             sizes_rules: false,
             checked: false,
+            shown: false,
             given_shape: None,
             replaced: false,
             outermost: false,

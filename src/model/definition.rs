@@ -283,13 +283,6 @@ impl Model {
         Model { objectives: Vec::new(), ..self }
     }
 
-    /// A rule that is false whatever the variables are.
-    pub(crate) fn false_rule(&self) -> Option<&Rule> {
-        let requirement =
-            self.requirements.iter().find(|requirement| requirement.condition.as_constant() == Some(0))?;
-        Some(&self.rules[requirement.rule])
-    }
-
     /// Checks that these values, one per variable, lie in the domains and meet the conditions.
     pub(crate) fn verify(&self, values: &[i64], conditions: &[Expr]) -> Result<()> {
         let mut evaluator = Evaluator::default();
@@ -298,7 +291,6 @@ impl Model {
         if in_domains && conditions.iter().all(|condition| evaluator.holds(condition, values)) {
             return Ok(());
         }
-        Err(Error::new("the search gave an answer that breaks a rule")
-            .with_help("this is a fault in csp or in a constraint's propagator"))
+        Err(Error::unsound())
     }
 }

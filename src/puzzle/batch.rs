@@ -1,137 +1,137 @@
 //! Judges many puzzles under one set of rules.
 
-use super::check::{Verdict, two_solutions};
+use std::io::Read;
+use std::time::Duration;
+
 use super::clue_files::ClueTarget;
-use super::oracle::ClueSlots;
+use super::definition::Puzzle;
+use super::judge::{Judge, Judgement, SharedRules};
+use super::ordered::in_order;
 use crate::diagnostic::{Error, Result};
-use crate::engine::{Atom, Limits};
-use crate::formats::clues::{Cell, Clues, Entry};
-use crate::model::{Model, Value};
-use crate::search::{Auto, Search, Searcher, Settings, Statistics, Step};
+use crate::engine::Instant;
+use crate::formats::clues::{Entry, Reader};
+use crate::search::Statistics;
 
-/// A verdict, with a solution if one was found.
-pub(crate) struct Judgement<'a> {
-    pub verdict: Verdict,
-    pub solution: Option<(&'a Model, &'a [i64])>,
+/// A thread takes as many puzzles at a time as it can do in about this long.
+const CHUNK_TIME: Duration = Duration::from_millis(2);
+const LARGEST_CHUNK: usize = 512;
+
+/// Rules that are ready to judge the puzzles of clue files, in constant memory.
+///
+/// ```
+/// use csp::{Loader, Puzzle, Registry};
+///
+/// let sudoku = Puzzle::open(&Loader::new(&Registry::standard()).set("box", "2"), "sudoku")?;
+/// let mut verdicts = Vec::new();
+/// sudoku.batch()?.for_each("puzzles", &b"1.....2..3.....4\n11..............\n"[..], |judgement| {
+///     verdicts.push(judgement.status.word());
+///     Ok(())
+/// })?;
+/// assert_eq!(verdicts, ["unique", "none"]);
+/// # Ok::<(), csp::Error>(())
+/// ```
+#[must_use]
+pub struct Batch<'a> {
+    puzzle: &'a Puzzle,
+    rules: SharedRules<'a>,
+    time_each: Option<Duration>,
 }
 
-/// Where the rules do not depend on the clues, they are compiled once, and clues are assumptions.
-pub(crate) struct Batch<'a> {
-    target: &'a ClueTarget<'a>,
-    compiled: Option<Compiled<'a>>,
-    settings: Settings<'a>,
-}
-
-struct Compiled<'a> {
-    model: &'a Model,
-    slots: ClueSlots,
-    /// For each slot: its cell in the file, and as bits, small clues that are known to be allowed.
-    cells: Vec<(usize, u64)>,
+/// What a batch came to.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BatchSummary {
+    /// How many entries were read, those of other shares too.
+    pub entries: usize,
+    /// How much searching it took.
+    pub statistics: Statistics,
 }
 
 /// One thread's state.
-pub(crate) struct Judge<'a> {
-    batch: &'a Batch<'a>,
-    search: Option<Auto<'a>>,
-    assumptions: Vec<Atom>,
-    values: Vec<i64>,
-    model: Option<Model>,
-    statistics: Statistics,
+struct Worker<'a> {
+    judge: Judge<'a>,
+    chunk_size: usize,
+}
+
+impl Puzzle {
+    /// Prepares the rules for many values of the parameter `clues`.
+    pub fn batch(&self) -> Result<Batch<'_>> {
+        let rules = SharedRules::new(ClueTarget::new(self.specification()?)?, self.search, &self.limits)?;
+        Ok(Batch { puzzle: self, rules, time_each: None })
+    }
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(target: &'a ClueTarget<'a>, settings: Settings<'a>) -> Result<Batch<'a>> {
-        let reusable = |_: &&Model| !target.parameter.checked && !settings.search.is_textbook();
-        let compile = |model: &'a Model| {
-            let parameter =
-                model.parameters.iter().position(|other| other.name.identity() == target.parameter.name.identity());
-            let place_of = |clue: usize| {
-                model.clues[clue].origin.filter(|origin| Some(origin.0) == parameter).map(|origin| origin.1)
-            };
-            let slots = ClueSlots::new(
-                model,
-                |clue| place_of(clue).is_some(),
-                settings.search == Search::Auto,
-                &settings.limits,
-            )?;
-            let allowed = |clue: usize| {
-                let small = model.clues[clue].variable().into_iter().flat_map(|variable| {
-                    (0..64).filter(move |&number| model.declaration_of(variable).domain.contains(number))
-                });
-                small.fold(0, |all, number| all | 1 << number)
-            };
-            Ok::<_, Error>(Compiled {
-                cells: slots.clues.iter().map(|&clue| (place_of(clue).unwrap_or(0), allowed(clue))).collect(),
-                model,
-                slots,
-            })
-        };
-        Ok(Batch { target, compiled: target.template.as_ref().filter(reusable).map(compile).transpose()?, settings })
+    /// Gives up on each puzzle after this long.
+    pub fn time_each(self, duration: Duration) -> Batch<'a> {
+        Batch { time_each: Some(duration), ..self }
     }
 
-    pub fn judge(&'a self) -> Judge<'a> {
-        let search = self.compiled.as_ref().map(|compiled| Auto::new(&compiled.slots.plan, &self.settings));
-        Judge {
-            batch: self,
-            search,
-            assumptions: Vec::new(),
-            values: Vec::new(),
-            model: None,
-            statistics: Statistics::default(),
-        }
+    /// Gives `each` the judgement of every puzzle of a clue file, in order. Messages call the file `name`.
+    ///
+    /// An error from `each` ends the batch.
+    pub fn for_each(
+        &self,
+        name: &str,
+        clues: impl Read + Send,
+        mut each: impl FnMut(Judgement) -> Result<()> + Send,
+    ) -> Result<BatchSummary> {
+        let gather = |chunk: &mut Vec<Judgement>, judgement: &Judgement| chunk.push(judgement.clone());
+        self.in_chunks(name, clues, gather, |chunk| chunk.into_iter().try_for_each(&mut each))
     }
-}
 
-impl Compiled<'_> {
-    fn assume(&self, cells: &[Cell], assumptions: &mut Vec<Atom>) -> Result<()> {
-        assumptions.clear();
-        for (slot, &(place, allowed)) in self.cells.iter().enumerate() {
-            let Some(number) = cells[place] else { continue };
-            if allowed.checked_shr(number.into()).is_none_or(|bits| bits & 1 == 0) {
-                self.model.admit_clue(&self.model.clues[self.slots.clues[slot]], &Value::Integer(number.into()))?;
-            }
-            self.slots.assume(slot, number.into(), assumptions);
-        }
-        Ok(())
-    }
-}
-
-impl Judge<'_> {
-    /// An error is a fault in this puzzle alone.
-    pub fn judge(&mut self, entry: &Entry, limits: &Limits) -> Result<Judgement<'_>> {
-        let (batch, shape) = (self.batch, self.batch.target.expected.shape);
-        let (model, found, complete) = match (&batch.compiled, &mut self.search, &entry.clues) {
-            (Some(compiled), Some(search), Ok(Clues::Numbers { width, cells }))
-                if (cells.len() / width.max(&1), *width) == shape =>
+    /// A faster [`for_each`](Self::for_each). Each thread uses `add` to gather some consecutive judgements
+    /// into a chunk, such as lines of text, and `each` gets the chunks in order.
+    pub fn in_chunks<Chunk: Default + Send>(
+        &self,
+        name: &str,
+        clues: impl Read + Send,
+        add: impl Fn(&mut Chunk, &Judgement) + Sync,
+        each: impl FnMut(Chunk) -> Result<()> + Send,
+    ) -> Result<BatchSummary> {
+        let Puzzle { limits, threads, part, .. } = self.puzzle;
+        let mut reader = Reader::new(name, clues, self.rules.target.expected.clone());
+        let (mut summary, mut unreadable) = (BatchSummary::default(), None::<Error>);
+        let take = |worker: &Worker<'_>| {
+            let mut entries = Vec::new();
+            // What has been read is answered before waiting for more.
+            while entries.len() < worker.chunk_size
+                && (entries.is_empty() || !reader.may_wait())
+                && unreadable.is_none()
+                && !limits.reached()
             {
-                compiled.assume(cells, &mut self.assumptions)?;
-                search.start(&self.assumptions, limits);
-                let first = search.advance(u64::MAX);
-                search.read(&mut self.values);
-                let second = if first == Ok(Step::Solution) { search.advance(u64::MAX) } else { first };
-                (
-                    compiled.model,
-                    [first, second].iter().filter(|&&step| step == Ok(Step::Solution)).count(),
-                    second.is_ok(),
-                )
+                match reader.next() {
+                    Some(Ok(entry)) if part.includes(summary.entries) => entries.push(entry),
+                    Some(Ok(_)) => {}
+                    Some(Err(error)) => unreadable = Some(error),
+                    None => break,
+                }
+                summary.entries += 1;
             }
-            _ => match batch.target.model("", entry, limits) {
-                Err(error) if error.stopped().is_some() => {
-                    return Ok(Judgement { verdict: Verdict::Unknown, solution: None });
-                }
-                model => {
-                    let model = self.model.insert(model?);
-                    let settings = Settings { limits: limits.clone(), ..batch.settings.clone() };
-                    let (solutions, outcome) = two_solutions(model, &settings, &mut self.statistics);
-                    self.values = solutions.first().cloned().unwrap_or_default();
-                    (&*model, solutions.len(), outcome.is_ok())
-                }
-            },
+            (!entries.is_empty()).then_some(entries)
         };
-        Ok(Judgement { verdict: Verdict::of(found, complete), solution: (found > 0).then_some((model, &self.values)) })
+        let hire = || Worker { judge: Judge::new(&self.rules), chunk_size: 1 };
+        let workers = in_order(*threads, hire, take, |worker, entries| self.work(worker, &entries, &add), each)?;
+        for worker in workers {
+            summary.statistics += worker.judge.statistics();
+        }
+        unreadable.map_or(Ok(summary), Err)
     }
 
-    pub fn statistics(&self) -> Statistics {
-        Statistics::total(self.search.iter().map(Auto::statistics).chain([self.statistics]))
+    fn work<Chunk: Default>(
+        &self,
+        worker: &mut Worker<'_>,
+        entries: &[Entry],
+        add: impl Fn(&mut Chunk, &Judgement),
+    ) -> Result<Chunk> {
+        let (start, mut chunk) = (Instant::now(), Chunk::default());
+        for entry in entries {
+            let timed = self.time_each.map(|duration| self.puzzle.limits.clone().time(duration));
+            let judgement = worker.judge.judge(entry, timed.as_ref().unwrap_or(&self.puzzle.limits))?;
+            add(&mut chunk, judgement);
+        }
+        let size = worker.chunk_size;
+        worker.chunk_size = if start.elapsed() < CHUNK_TIME { LARGEST_CHUNK.min(size * 2) } else { size.div_ceil(2) };
+        Ok(chunk)
     }
 }

@@ -88,7 +88,10 @@ impl Blamer<'_> {
         clues.iter().for_each(|&clue| {
             self.clues[clue].iter().flat_map(Expr::variables).for_each(|variable| clues_on[variable].push(clue))
         });
-        for &rule in rules.iter().filter(|_| rules.len() <= MOST_TRIED_ALONE && !clues.is_empty()) {
+        if rules.len() > MOST_TRIED_ALONE || clues.is_empty() {
+            return Ok(None);
+        }
+        for &rule in rules {
             let mut near: Vec<usize> = self.rules[rule]
                 .iter()
                 .flat_map(Expr::variables)

@@ -1,20 +1,35 @@
-//! The tools of a setter: batches, checking, hints and generating. None of them knows a genre.
+//! [`Puzzle`] and its reports: solving, batches, checking, hints and generating. None of it knows a genre.
 
+mod answer;
 mod batch;
 mod check;
+mod checker;
+mod citation;
 mod clue_files;
 mod conflict;
+mod definition;
+mod expectations;
 mod generate;
+mod generated;
 mod hint;
+mod judge;
 mod oracle;
 mod ordered;
+mod solve;
+mod start;
 mod symmetry;
+mod uniqueness;
 
-pub(crate) use batch::{Batch, Judgement};
-pub(crate) use check::{Verdict, distinguishing_clue, redundant_clues, two_solutions};
-pub(crate) use clue_files::ClueTarget;
-pub(crate) use conflict::{Conflict, find_conflict};
-pub(crate) use generate::{Generated, Generator};
-pub(crate) use hint::{Hint, Lesson, Reasoning, Tutor, difficulty};
-pub(crate) use ordered::in_order;
-pub(crate) use symmetry::Symmetry;
+pub use answer::{Answer, BrokenWish};
+pub use batch::{Batch, BatchSummary};
+pub use check::Check;
+pub use citation::{Citation, CitationKind, DataRow};
+pub use definition::Puzzle;
+pub use expectations::{Test, TestStatus};
+pub use generate::Generator;
+pub use generated::Generated;
+pub use hint::{Hint, HintStatus, Hints};
+pub use judge::Judgement;
+pub use solve::{SolveStatus, Solved};
+pub use symmetry::Symmetry;
+pub use uniqueness::Verdict;

@@ -6,16 +6,17 @@ use crate::engine::{Atom, Limits};
 use crate::model::{Expr, Model};
 use crate::search::{Auto, Searcher, Settings, Statistics, Step};
 
-/// A plan in which some entries of the `given` lines, the *slots*, take their values as assumptions.
-pub(super) struct ClueSlots {
+/// A plan in which some entries of the `given` lines, known by their positions
+/// among these, take their values as assumptions.
+pub(super) struct SwitchableClues {
     pub plan: Plan,
-    /// The model's clue in each slot.
+    /// The model's clue at each position.
     pub clues: Vec<usize>,
-    /// Whether each slot's subject follows from the visible variables alone.
+    /// Whether each one's subject follows from the visible variables alone.
     determined: Vec<bool>,
 }
 
-/// A slot and its value.
+/// A clue's position and its value.
 pub(super) type Filled = (usize, i64);
 
 /// A clue's left side as a number. One that cannot be a number is never defined.
@@ -23,15 +24,20 @@ pub(super) fn subject_of(model: &Model, clue: usize) -> Expr {
     model.clues[clue].subject.scalar().unwrap_or_else(|_| Expr::undefined())
 }
 
-impl ClueSlots {
-    /// The clues that are not slots hold as they are.
-    pub fn new(model: &Model, is_slot: impl Fn(usize) -> bool, dense: bool, limits: &Limits) -> Result<ClueSlots> {
-        let clues: Vec<usize> = (0..model.clues.len()).filter(|&clue| is_slot(clue)).collect();
+impl SwitchableClues {
+    /// The clues that are not switchable hold as they are.
+    pub fn new(
+        model: &Model,
+        is_switchable: impl Fn(usize) -> bool,
+        dense: bool,
+        limits: &Limits,
+    ) -> Result<SwitchableClues> {
+        let clues: Vec<usize> = (0..model.clues.len()).filter(|&clue| is_switchable(clue)).collect();
         let mut conditions = model.rule_conditions();
         conditions.extend(
             model
                 .supplied_clues()
-                .filter(|&clue| !is_slot(clue))
+                .filter(|&clue| !is_switchable(clue))
                 .flat_map(|clue| model.clues[clue].condition().conjuncts()),
         );
         let subjects: Vec<Expr> = clues.iter().map(|&clue| subject_of(model, clue)).collect();
@@ -39,7 +45,7 @@ impl ClueSlots {
             .iter()
             .map(|subject| subject.variables().into_iter().all(|variable| model.is_visible(variable)))
             .collect();
-        Ok(ClueSlots {
+        Ok(SwitchableClues {
             plan: Job { subjects, dense, ..Job::new(model, conditions) }.compile(limits)?,
             clues,
             determined,
@@ -47,37 +53,37 @@ impl ClueSlots {
     }
 
     #[inline]
-    pub fn assume(&self, slot: usize, value: i64, assumptions: &mut Vec<Atom>) {
-        self.plan.assume(self.plan.subjects[slot], value, assumptions);
+    pub fn assume(&self, position: usize, value: i64, assumptions: &mut Vec<Atom>) {
+        self.plan.assume(self.plan.subjects[position], value, assumptions);
     }
 }
 
 /// Answers whether sets of clues leave any solution besides a known one.
-pub(super) struct Rivals<'a> {
-    slots: &'a ClueSlots,
+pub(super) struct UniquenessOracle<'a> {
+    switchable: &'a SwitchableClues,
     search: Auto<'a>,
     assumptions: Vec<Atom>,
     limits: &'a Limits,
 }
 
-impl<'a> Rivals<'a> {
-    pub fn new(slots: &'a ClueSlots, solution: &[i64], limits: &'a Limits) -> Rivals<'a> {
-        let mut search = Auto::new(&slots.plan, &Settings::default()).keeping_what_it_learns();
+impl<'a> UniquenessOracle<'a> {
+    pub fn new(switchable: &'a SwitchableClues, solution: &[i64], limits: &'a Limits) -> UniquenessOracle<'a> {
+        let mut search = Auto::new(&switchable.plan, &Settings::default()).keeping_what_it_learns();
         search.exclude(solution);
-        Rivals { slots, search, assumptions: Vec::new(), limits }
+        UniquenessOracle { switchable, search, assumptions: Vec::new(), limits }
     }
 
-    /// Whether `kept` leaves a rival, given that together with `dropped` it leaves none. A rival
-    /// must then break a dropped clue, which narrows the search.
-    pub fn exist(&mut self, kept: impl Iterator<Item = Filled>, dropped: &[Filled]) -> Result<bool> {
-        let slots = self.slots;
+    /// Whether `kept` leaves another solution, given that together with `dropped` it leaves none. That
+    /// solution must then break a dropped clue, which narrows the search.
+    pub fn has_another_solution(&mut self, kept: impl Iterator<Item = Filled>, dropped: &[Filled]) -> Result<bool> {
+        let switchable = self.switchable;
         self.assumptions.clear();
-        kept.for_each(|(slot, value)| slots.assume(slot, value, &mut self.assumptions));
-        if dropped.is_empty() || dropped.iter().any(|&(slot, _)| !slots.determined[slot]) {
+        kept.for_each(|(position, value)| switchable.assume(position, value, &mut self.assumptions));
+        if dropped.is_empty() || dropped.iter().any(|&(position, _)| !switchable.determined[position]) {
             return self.search_once();
         }
         let mut atoms = Vec::new();
-        dropped.iter().for_each(|&(slot, value)| slots.assume(slot, value, &mut atoms));
+        dropped.iter().for_each(|&(position, value)| switchable.assume(position, value, &mut atoms));
         for atom in atoms {
             self.assumptions.push(!atom);
             if self.search_once()? {

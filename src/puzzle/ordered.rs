@@ -18,7 +18,7 @@ struct Output<Sink, Done> {
 
 /// Each thread takes a task, and works on it with its own state. The first error, in order, ends
 /// everything. Returns the states.
-pub(crate) fn in_order<State: Send, Task, Done: Send>(
+pub(super) fn in_order<State: Send, Task, Done: Send>(
     threads: usize,
     state: impl Fn() -> State + Sync,
     take: impl FnMut(&State) -> Option<Task> + Send,
@@ -41,7 +41,9 @@ pub(crate) fn in_order<State: Send, Task, Done: Send>(
             let mut guard = output.lock().unwrap_or_else(PoisonError::into_inner);
             let Output { sink, waiting, next, outcome } = &mut *guard;
             waiting.insert(number, done);
-            while let Some(done) = waiting.remove(next).filter(|_| outcome.is_ok()) {
+            while outcome.is_ok()
+                && let Some(done) = waiting.remove(next)
+            {
                 (*outcome, *next) = (done.and_then(&mut *sink), *next + 1);
             }
             advanced.notify_all();

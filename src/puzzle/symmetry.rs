@@ -2,21 +2,22 @@
 
 use crate::diagnostic::{Error, Result};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Symmetry {
+/// A symmetry of a grid's pattern of clues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Any pattern.
     #[default]
     None,
-    /// The same after a half turn
-    #[value(alias = "rotational", alias = "half-turn")]
+    /// The same after a half turn.
     Rotate180,
-    /// The same after a quarter turn
-    #[value(alias = "quarter-turn")]
+    /// The same after a quarter turn.
     Rotate90,
-    /// The same with left and right swapped
+    /// The same with left and right swapped.
     Mirror,
-    /// The same with top and bottom swapped
+    /// The same with top and bottom swapped.
     Flip,
-    /// The same with rows and columns swapped
+    /// The same with rows and columns swapped.
     Diagonal,
 }
 

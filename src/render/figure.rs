@@ -1,47 +1,52 @@
-//! From a model's `show` lines, and what is known of its variables, to figures.
+//! From what there is to show, and what is known of the variables, to figures.
 
-use super::options;
+use super::exhibit::{Exhibit, exhibits};
 use super::picture::Picture;
+use super::scene::Scene;
+use super::table::Table;
 use super::view::View;
-use crate::diagnostic::{Result, text};
+use super::{gantt, options, route};
+use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Axis, ShowOption, Value};
 
 pub(crate) enum Figure {
     Line(String),
     Picture(Picture),
+    Scene(Scene),
 }
 
-/// What the model's `show` lines ask for, or else every visible variable.
-pub(crate) fn figures(view: &View<'_>) -> Result<Vec<Figure>> {
-    let mut figures = Vec::new();
-    for show in &view.model.shows {
-        let name = text::printable(&show.span.summary());
-        add(&mut figures, view, (&name, false), &show.value, &show.options).map_err(|error| error.at(&show.span))?;
+impl Figure {
+    pub(super) fn line(words: &str) -> Figure {
+        Figure::Line(text::printable(words))
     }
-    let several = view.model.visible_declarations().nth(1).is_some();
-    for declaration in view.model.visible_declarations().filter(|_| view.model.shows.is_empty()) {
-        add(&mut figures, view, (&declaration.name, several), &declaration.value, &[])?;
+}
+
+pub(super) fn figures(view: &View<'_>) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    for exhibit in exhibits(view)? {
+        add(&mut figures, view, &exhibit).map_err(|error| exhibit.locate(error))?;
     }
     Ok(figures)
 }
 
-fn add(
-    figures: &mut Vec<Figure>,
-    view: &View<'_>,
-    (name, titled): (&str, bool),
-    value: &Value,
-    options: &[ShowOption],
-) -> Result<()> {
+fn add(figures: &mut Vec<Figure>, view: &View<'_>, exhibit: &Exhibit) -> Result<()> {
+    let Exhibit { name, value, options, .. } = exhibit;
+    if let Some(kind) = exhibit.option("chart") {
+        figures.extend(chart(view, exhibit, kind)?);
+        return Ok(());
+    }
+    if let Some(layers) = exhibit.layers() {
+        return layers.iter().try_for_each(|layer| add(figures, view, layer));
+    }
+    if options.is_empty()
+        && let Some(table) = Table::of(view, value)
+    {
+        figures.push(Figure::Scene(table.scene()));
+        return Ok(());
+    }
     let reshaped = |axes: Vec<Axis>, items: &[Value]| Value::from(Array::new(axes, items.to_vec())).grid();
     let grid = match (value, value.grid()) {
         (_, Ok(grid)) => grid,
-        (Value::Array(array), _) if array.axes.len() > 2 && !array.items.is_empty() => {
-            let layers = array.items.chunks(array.items.len() / array.axes[0].length).enumerate();
-            return layers.into_iter().try_for_each(|(layer, items)| {
-                let name = format!("{name}[{}]", array.axes[0].index(layer));
-                add(figures, view, (&name, true), &Array::new(array.axes[1..].to_vec(), items.to_vec()).into(), options)
-            });
-        }
         (Value::Array(list), _) if list.axes[0].enumeration.is_some() => {
             reshaped(vec![list.axes[0].clone(), Axis::from_one(1)], &list.items)?
         }
@@ -49,16 +54,40 @@ fn add(
             reshaped(vec![Axis::from_one(1), Axis::from_one(list.items.len())], &list.items)?
         }
         (_, Err(error)) if !options.is_empty() => return Err(error),
-        (Value::Text(_), _) => {
-            figures.push(Figure::Line(view.words(value)));
+        (Value::Text(words), _) => {
+            figures.push(Figure::line(words));
             return Ok(());
         }
         _ => {
-            figures.push(Figure::Line(format!("{name} = {}", view.words(value))));
+            figures.push(Figure::line(&format!("{name} = {}", view.words(value))));
             return Ok(());
         }
     };
-    figures.extend(titled.then(|| Figure::Line(format!("{name}:"))));
+    if exhibit.titled {
+        figures.push(Figure::line(&format!("{name}:")));
+    }
     figures.push(Figure::Picture(options::picture(view, &grid, options)?));
     Ok(())
+}
+
+fn chart(view: &View<'_>, exhibit: &Exhibit, kind: &ShowOption) -> Result<Vec<Figure>> {
+    let allow = |names: &[&str]| match exhibit.options.iter().find(|option| !names.contains(&option.name.text())) {
+        Some(other) => Err(Error::new(format!("this chart has no option `{}`", other.name.text())).at(&other.name)),
+        None => Ok(()),
+    };
+    match kind.value.plain().as_str() {
+        "gantt" => {
+            allow(&["chart"])?;
+            Ok(vec![Figure::Scene(gantt::scene(view, &exhibit.value)?)])
+        }
+        "route" => {
+            allow(&["chart", "points"])?;
+            let route = route::Route::new(view, &exhibit.value, exhibit.option("points"))?;
+            let itinerary = route.itinerary().into_iter().map(|line| Figure::line(&line));
+            Ok([Figure::Scene(route.scene())].into_iter().chain(itinerary).collect())
+        }
+        _ => Err(Error::new(format!("there is no chart {}", kind.value.brief()))
+            .at(&kind.span)
+            .with_help("the charts are \"gantt\" and \"route\"")),
+    }
 }

@@ -1,13 +1,25 @@
-//! Draws what a model shows. One description of a picture feeds both renderers.
+//! Draws what a model shows. One description of each figure feeds both the terminal and SVG.
 
+mod drawing;
+mod exhibit;
 mod figure;
+mod gantt;
 mod options;
 mod picture;
+mod raster;
+mod route;
+mod scene;
+mod spreadsheet;
 mod svg;
+mod table;
 mod terminal;
 mod view;
 
-pub(crate) use figure::{Figure, figures};
-pub(crate) use svg::svg;
-pub(crate) use terminal::text;
+pub use drawing::Drawing;
+pub(crate) use drawing::rehearse;
+pub use exhibit::Shown;
+pub(crate) use exhibit::shown;
+pub(crate) use spreadsheet::csv;
+#[cfg(feature = "cli")]
+pub(crate) use svg::Sheet;
 pub(crate) use view::View;

@@ -7,7 +7,7 @@ use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Grid, ShowOption, Value};
 
-const OPTIONS: [&str; 18] = [
+const OPTIONS: [&str; 19] = [
     "symbols",
     "boxes",
     "regions",
@@ -26,6 +26,7 @@ const OPTIONS: [&str; 18] = [
     "signs",
     "thermometers",
     "arrows",
+    "chart",
 ];
 
 struct Painter<'a> {
@@ -62,7 +63,9 @@ impl Painter<'_> {
 
     fn contents(&mut self) {
         for (place, entry) in self.grid.array.items.iter().enumerate() {
-            let text = Some(self.label(entry)).filter(|text| !text.is_empty()).map(Arc::from).unwrap_or_default();
+            let label = self.label(entry);
+            // Empty cells share one text.
+            let text = if label.is_empty() { Arc::default() } else { label.into() };
             let cell = &mut self.picture.cells[place];
             (cell.is_clue, cell.marked, cell.text) = (self.view.is_given(entry), self.view.is_marked(entry), text);
         }
@@ -70,7 +73,7 @@ impl Painter<'_> {
             self.grid.array.axes.iter().zip([LEFT, TOP]).filter(|(axis, _)| axis.enumeration.is_some())
         {
             self.picture.margins[margin] =
-                (0..axis.length).map(|position| vec![axis.index(position).to_string()]).collect();
+                (0..axis.length).map(|position| vec![self.view.words(&axis.index(position))]).collect();
         }
     }
 
@@ -106,9 +109,10 @@ impl Painter<'_> {
         match name {
             "symbols" => self.symbols(&value.array()?.items)?,
             "boxes" => {
-                let (height, width) = Some(value.position()?)
-                    .filter(|&(height, width)| height > 0 && width > 0)
-                    .ok_or_else(|| Error::new("a side must be at least 1"))?;
+                let (height, width) = value.position()?;
+                if height < 1 || width < 1 {
+                    return Err(Error::new("a side must be at least 1"));
+                }
                 let box_of = |(row, column): Place| (row as i64 / height, column as i64 / width);
                 self.borders(false, |one, other| box_of(one) == box_of(other));
             }
@@ -127,10 +131,10 @@ impl Painter<'_> {
                 for path in &value.array()?.items {
                     let places: Vec<Place> =
                         path.array()?.items.iter().map(|position| self.place(position)).collect::<Result<_>>()?;
-                    self.picture.paths.extend(
-                        (places.len() > 1)
-                            .then_some((if name == "arrows" { Path::Arrow } else { Path::Thermometer }, places)),
-                    );
+                    if places.len() > 1 {
+                        let kind = if name == "arrows" { Path::Arrow } else { Path::Thermometer };
+                        self.picture.paths.push((kind, places));
+                    }
                 }
             }
             _ => match MARGINS.iter().position(|margin| *margin == name) {

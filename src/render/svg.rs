@@ -1,9 +1,10 @@
-//! Figures as one SVG document, in black and greys so that it prints well.
+//! Figures as one SVG document, mostly in black and greys so that it prints well.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::figure::Figure;
 use super::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Path, Picture, Place, RIGHT, TOP};
+use super::scene::{ASPECT, Anchor, Scene, Shape};
 
 const CELL: f64 = 40.0;
 const BORDER: f64 = 12.0;
@@ -13,37 +14,87 @@ const CAGE_INSET: f64 = 3.5;
 const INK: &str = "#111";
 const PEN: &str = "#1d4f91";
 const MARK: &str = "#ffd75e";
+/// The colours of bars, by tint. They are light enough for black text.
+const TINTS: [&str; 10] =
+    ["#a9cdf0", "#ffd09b", "#b4e0b0", "#f6b2b0", "#d3c0ec", "#f7ee9f", "#a8e6e2", "#d8d8d8", "#e3c3ab", "#f7c6e6"];
+/// The height of a line in a scene, and of a bar on it.
+const SCENE_LINE: f64 = CHARACTER * ASPECT;
+const BAR: f64 = SCENE_LINE - 3.0;
+/// The width of a character inside a bar.
+const BAR_CHARACTER: f64 = 8.0;
 
 type Point = (f64, f64);
 
-pub(crate) fn svg(figures: &[Figure]) -> String {
-    let mut sheet = Sheet { body: String::new(), origin: (0.0, 0.0), cell_width: CELL };
-    let (mut width, mut height) = (CELL, BORDER);
-    for figure in figures {
-        let size = match figure {
-            Figure::Line(line) => {
-                sheet.text((BORDER, height + LABEL / 2.0), line, 16.0, &format!(r#"text-anchor="start" fill="{INK}""#));
-                (line.width() as f64 * CHARACTER, LABEL)
-            }
-            Figure::Picture(picture) => sheet.picture(picture, height),
-        };
-        (width, height) = (width.max(size.0 + 2.0 * BORDER), height + size.1 + BORDER);
-    }
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-         font-family=\"DejaVu Sans, Verdana, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
-        sheet.body
-    )
-}
-
-struct Sheet {
+/// A document that grows downwards.
+pub(crate) struct Sheet {
     body: String,
+    width: f64,
+    height: f64,
     /// The top left corner of the current picture's grid.
     origin: Point,
     cell_width: f64,
 }
 
 impl Sheet {
+    pub fn new() -> Sheet {
+        Sheet { body: String::new(), width: CELL, height: BORDER, origin: (0.0, 0.0), cell_width: CELL }
+    }
+
+    pub fn add(&mut self, figures: &[Figure]) {
+        for figure in figures {
+            let size = match figure {
+                Figure::Line(line) => {
+                    let style = format!(r#"text-anchor="start" fill="{INK}""#);
+                    self.text((BORDER, self.height + LABEL / 2.0), line, 16.0, &style);
+                    (line.width() as f64 * CHARACTER, LABEL)
+                }
+                Figure::Picture(picture) => self.picture(picture, self.height),
+                Figure::Scene(scene) => self.scene(scene, self.height),
+            };
+            (self.width, self.height) = (self.width.max(size.0 + 2.0 * BORDER), self.height + size.1 + BORDER);
+        }
+    }
+
+    pub fn document(self) -> String {
+        let Sheet { body, width, height, .. } = self;
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+             font-family=\"DejaVu Sans, Verdana, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+        )
+    }
+
+    /// Draws a scene below `top`, and returns its size.
+    fn scene(&mut self, scene: &Scene, top: f64) -> Point {
+        let point = |&(x, y): &Point| ((BORDER + x * CHARACTER).round(), (top + y * SCENE_LINE).round());
+        for shape in &scene.shapes {
+            match shape {
+                Shape::Label { at, text, anchor, strong } => {
+                    let anchor = match anchor {
+                        Anchor::Start => "start",
+                        Anchor::Middle => "middle",
+                        Anchor::End => "end",
+                    };
+                    let weight = if *strong { r#" font-weight="bold""# } else { "" };
+                    self.text(point(at), text, 14.0, &format!(r#"text-anchor="{anchor}" fill="{INK}"{weight}"#));
+                }
+                Shape::Bar { at, width, tint, text } => {
+                    let ((left, middle), (right, _)) = (point(at), point(&(at.0 + width, at.1)));
+                    let (y, width, fill) = (middle - BAR / 2.0, (right - left).max(1.0), TINTS[tint % TINTS.len()]);
+                    self.body += &format!(
+                        "<rect x=\"{left}\" y=\"{y}\" width=\"{width}\" height=\"{BAR}\" rx=\"2\" fill=\"{fill}\" stroke=\"#555\"/>\n"
+                    );
+                    if text.width() as f64 * BAR_CHARACTER <= width {
+                        self.label((left + width / 2.0, middle), text, 12.0, INK);
+                    }
+                }
+                Shape::Guide(from, to) => self.strokes(&[vec![point(from), point(to)]], "#bbb", 1.0, ""),
+                Shape::Stroke(from, to) => self.strokes(&[vec![point(from), point(to)]], PEN, 2.0, ""),
+                Shape::Dot(at) => self.circle(point(at), 4.0, INK, "none"),
+            }
+        }
+        ((scene.width * CHARACTER).ceil(), (scene.height * SCENE_LINE).ceil())
+    }
+
     fn point(&self, (y, x): Place) -> Point {
         (self.origin.0 + x as f64 * self.cell_width / 2.0, self.origin.1 + y as f64 * CELL / 2.0)
     }
@@ -218,7 +269,9 @@ impl Sheet {
         } else {
             PEN
         };
-        if let Some((lower, upper)) = cell.text.split_once('\\').filter(|_| cell.fill == Fill::Wall) {
+        if cell.fill == Fill::Wall
+            && let Some((lower, upper)) = cell.text.split_once('\\')
+        {
             self.strokes(&[vec![corner, (2.0 * x - corner.0, 2.0 * y - corner.1)]], colour, 1.0, "");
             self.label((x - 9.0, y + 10.0), lower, 13.0, colour);
             self.label((x + 9.0, y - 10.0), upper, 13.0, colour);

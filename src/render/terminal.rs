@@ -1,8 +1,7 @@
-//! Figures as text. Colour only adds emphasis: everything can be read without it.
+//! A grid's picture as text. Colour only adds emphasis: everything can be read without it.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::figure::Figure;
 use super::picture::{BOTTOM, Cell, Circle, Fill, LEFT, Path, Picture, Place, RIGHT, TOP};
 
 /// Junctions by their arms: up 1, down 2, left 4, right 8.
@@ -11,12 +10,11 @@ const HEAVY: [char; 16] = [' ', '╹', '╻', '┃', '╸', '┛', '┓', '┫',
 const CLUE: &str = "1;36";
 const MARK: &str = "1;7;33";
 
-pub(crate) fn text(figures: &[Figure], colour: bool) -> String {
-    let draw = |figure: &Figure| match figure {
-        Figure::Line(line) => format!("{line}\n"),
-        Figure::Picture(picture) => Canvas::new(picture, colour).draw(),
-    };
-    figures.iter().map(draw).collect()
+/// Up to this width, all columns are made as wide as the widest.
+const WIDEST_EVENED: usize = 5;
+
+pub(super) fn draw(picture: &Picture, colour: bool) -> String {
+    Canvas::new(picture, colour).draw()
 }
 
 struct Canvas<'a> {
@@ -55,7 +53,7 @@ impl<'a> Canvas<'a> {
         };
         let mut widths: Vec<usize> = (0..picture.width).map(column_width).collect();
         let widest = widths.iter().copied().max().unwrap_or(1);
-        if widest <= 5 {
+        if widest <= WIDEST_EVENED {
             widths.fill(widest);
         }
         let has = |is_clue| {
@@ -121,7 +119,7 @@ impl<'a> Canvas<'a> {
             lines.push(format!("{left}{body} {right}").trim_end().to_owned() + "\n");
         };
         let outside = |margin: usize, depth: usize, x: usize| {
-            let labels = picture.margins[margin].get(x / 2).filter(|_| x % 2 == 1);
+            let labels = if x % 2 == 1 { picture.margins[margin].get(x / 2) } else { None };
             let rank = |labels: &[String]| {
                 if margin == TOP { (depth + labels.len()).checked_sub(picture.margin_depth(TOP)) } else { Some(depth) }
             };

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::text;
-use crate::model::{Evaluator, Model, Value};
+use crate::model::{Constant, Evaluator, Model, Value};
 
 pub(crate) struct View<'a> {
     pub(super) model: &'a Model,
-    values: Vec<i64>,
+    pub(super) values: Vec<i64>,
     known: Vec<bool>,
     /// The variables that a clue names outright.
     given: Vec<bool>,
@@ -60,6 +60,19 @@ impl<'a> View<'a> {
         })
     }
 
+    /// The same for a whole value, with blanks for what is unknown. Tuples and ranges become lists.
+    pub(super) fn constant(&self, value: &Value) -> Constant {
+        let field = |(name, field): (&str, &Value)| (name.to_owned(), self.constant(field));
+        match (value, value.is_collection().then(|| value.array())) {
+            (_, Some(Ok(array))) => {
+                Constant::nested(&array.axes, &mut array.items.iter().map(|item| self.constant(item)))
+            }
+            (Value::Tuple(tuple), _) => Constant::List(tuple.items.iter().map(|item| self.constant(item)).collect()),
+            (Value::Record(record), _) => Constant::Record(record.fields().map(field).collect()),
+            _ => self.resolve(value).map_or(Constant::Blank, |known| Constant::of(&known)),
+        }
+    }
+
     pub(super) fn is_given(&self, value: &Value) -> bool {
         value.is_constant()
             || matches!(value, Value::Term(term, _) if term.as_variable().is_some_and(|variable| self.given[variable]))
@@ -82,10 +95,18 @@ impl<'a> View<'a> {
         };
         match (value, self.resolve(value)) {
             (Value::Tuple(tuple), _) => format!("({})", joined(&tuple.items, ", ")),
-            (Value::Array(array), _) => joined(&array.items, " "),
+            (Value::Array(array), _) => {
+                let is_spaced = |name: &String| name.contains(' ');
+                let enumeration = array.items.first().and_then(Value::enumeration);
+                joined(
+                    &array.items,
+                    if enumeration.is_some_and(|own| own.members().iter().any(is_spaced)) { ", " } else { " " },
+                )
+            }
+            (Value::Record(_), _) => text::printable(&format!("({})", self.constant(value))),
             (_, None | Some(Value::Blank)) => "·".to_owned(),
             (_, Some(Value::Text(words))) => text::printable(&words),
-            (_, Some(constant)) => constant.to_string(),
+            (_, Some(constant)) => text::printable(&constant.to_string()),
         }
     }
 }

@@ -103,21 +103,3 @@ impl Best {
         self.stopped.map_or(Ok(self.solution), |stopped| Err(stopped.into()))
     }
 }
-
-impl Solver<'_> {
-    pub(crate) fn with_settings(model: &crate::Model, settings: super::Settings<'_>) -> Solver<'static> {
-        Solver::new(model).search(settings.search).limits(settings.limits)
-    }
-
-    pub(crate) fn solve_reporting(&self, mut found: impl FnMut(Solution) + Send) -> (Result<()>, Statistics) {
-        let mut last = None;
-        let best = self.best_with_progress(|best| {
-            if best.solution != last {
-                last.clone_from(&best.solution);
-                last.clone().into_iter().for_each(&mut found);
-            }
-        });
-        let statistics = best.as_ref().map(|best| best.statistics).unwrap_or_default();
-        (best.and_then(Best::proved).map(drop), statistics)
-    }
-}

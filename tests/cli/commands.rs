@@ -59,7 +59,8 @@ fn statuses_and_exit_codes() {
     assert_eq!(status("solve eight_queens --all", ""), (0, ending("solved", 92, true)));
     assert_eq!(status("solve eight_queens -n 3", ""), (0, ending("solved", 3, false)));
     assert_eq!(status("solve eight_queens --set n=3", ""), (1, ending("none", 0, true)));
-    assert_eq!(status("solve knapsack --threads 2", ""), (0, ending("optimal", 1, true)));
+    let proved = json!({"status": "optimal", "solutions": 1, "complete": true, "bound": 50});
+    assert_eq!(status("solve knapsack --threads 2", ""), (0, proved));
     assert_eq!(status("count eight_queens --set n=3", ""), (0, json!({"status": "complete", "count": 0})));
     assert_eq!(csp("test -", "var x in 1..2\nexpect 3 solutions").code, 1);
     assert_eq!(csp("solve no_such_file.csp", "").code, 2);

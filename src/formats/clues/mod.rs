@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
                 .map(|grid| Clues::Literal(Array::new(grid.axes.clone(), grid.items.clone()).into()));
             self.ready.push_back(Entry {
                 line,
-                clues: clues.map_err(|error| error.to_string()),
+                clues: clues.map_err(|error| error.message().to_owned()),
                 row_lines: (first..first + text.lines().count()).collect(),
             });
         }

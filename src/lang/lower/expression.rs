@@ -86,6 +86,7 @@ impl<'p> Lowering<'p> {
                 let parameter = &mut self.model.parameters[place];
                 parameter.read_by_rules |= self.reader == Reader::Rules;
                 parameter.checked |= self.reader == Reader::Require;
+                parameter.shown |= self.reader == Reader::Show;
                 Ok(parameter.value.clone())
             }
             _ if span.text() == "bool" => Ok(Value::list([false, true].map(Value::Boolean))),

@@ -13,13 +13,13 @@ pub(super) struct Reason {
     pub variables: Vec<usize>,
 }
 
-pub(crate) struct Tutor<'a> {
-    pub(super) model: &'a Model,
-    pub(super) plan: Plan,
+pub(super) struct Tutor<'a> {
+    pub model: &'a Model,
+    pub plan: Plan,
     /// The first `switchable` are rules and indirect clues. The rest place a value, and are always on.
-    pub(super) reasons: Vec<Reason>,
-    pub(super) switchable: usize,
-    pub(super) limits: &'a Limits,
+    pub reasons: Vec<Reason>,
+    pub switchable: usize,
+    pub limits: &'a Limits,
 }
 
 impl<'a> Tutor<'a> {

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::ser::{Error, Serialize, SerializeMap, Serializer};
+use serde_json::value::RawValue;
 
 use crate::engine::Stopped;
 use crate::search::Statistics;
@@ -18,7 +20,7 @@ pub struct Count {
 impl Count {
     /// The number, if it is exact and fits.
     pub fn exact(&self) -> Option<u128> {
-        u128::try_from(&self.value).ok().filter(|_| self.stopped.is_none())
+        if self.stopped.is_none() { u128::try_from(&self.value).ok() } else { None }
     }
 
     /// What cut the count short, so that it is only a lower bound.
@@ -36,5 +38,21 @@ impl Count {
 impl fmt::Display for Count {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}{}", if self.stopped.is_some() { "at least " } else { "" }, self.value)
+    }
+}
+
+/// `status` is `complete` with a `count`, or `unknown` with `at_least`. Only JSON can take a number of over 64 bits.
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (status, key) = if self.stopped.is_some() { ("unknown", "at_least") } else { ("complete", "count") };
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("status", status)?;
+        match u64::try_from(&self.value) {
+            Ok(small) => map.serialize_entry(key, &small)?,
+            Err(_) => {
+                map.serialize_entry(key, &RawValue::from_string(self.value.to_string()).map_err(Error::custom)?)?
+            }
+        }
+        map.end()
     }
 }

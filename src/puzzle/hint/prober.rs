@@ -1,19 +1,20 @@
-//! Tries out sets of reasons by propagation.
+//! Probing: tries out sets of reasons, and suppositions, by propagation alone.
 //!
 //! The root holds the earlier steps, level 1 the clues that place a value, level 2 the reasons on
 //! trial, and level 3 a supposition. Each decision is labelled with the number of its reason.
 
-use super::Tutor;
+use super::tutor::Tutor;
 use crate::diagnostic::Result;
 use crate::engine::{Analysis, Atom, Cause, Engine, Var, Wake};
+use crate::search::minimal_conflict;
 
 /// Only variables with this few values are supposed to have each of them.
 const MOST_VALUES: u64 = 64;
-/// Longer lists of reasons are not worth shrinking one by one.
-const LONGEST_SHRUNK: usize = 200;
+/// A list of reasons that takes more trials than this to shrink is too long to make a good hint anyway.
+const MOST_TRIALS: usize = 200;
 const SUPPOSITION: u32 = u32::MAX;
 
-pub(super) struct Bench<'a> {
+pub(super) struct Prober<'a> {
     tutor: &'a Tutor<'a>,
     engine: Engine,
     analysis: Analysis,
@@ -23,8 +24,8 @@ pub(super) struct Bench<'a> {
     sizes: Vec<u64>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(tutor: &'a Tutor<'a>) -> Result<Bench<'a>> {
+impl<'a> Prober<'a> {
+    pub fn new(tutor: &'a Tutor<'a>) -> Result<Prober<'a>> {
         let mut engine = tutor.plan.engine.clone();
         engine.thrifty = false;
         let mut owners = vec![None; engine.domains.variable_count()];
@@ -35,8 +36,8 @@ impl<'a> Bench<'a> {
             .enumerate()
             .filter(|(_, view)| view.index != 0)
             .for_each(|(variable, view)| owners[view.slot()] = Some(variable));
-        let mut bench = Bench { tutor, engine, analysis: Analysis::default(), owners, sizes: Vec::new() };
-        bench.place_clues().map(|()| bench)
+        let mut prober = Prober { tutor, engine, analysis: Analysis::default(), owners, sizes: Vec::new() };
+        prober.place_clues().map(|()| prober)
     }
 
     fn view(&self, variable: usize) -> Var {
@@ -141,17 +142,18 @@ impl<'a> Bench<'a> {
     }
 
     /// Drops each reason without which the conclusion still follows.
-    pub fn shrink(&mut self, conclusion: Atom, mut reasons: Vec<usize>, supposing: bool) -> Result<Vec<usize>> {
-        for place in (0..reasons.len()).rev().take(LONGEST_SHRUNK) {
-            let dropped = reasons.remove(place);
-            self.try_out(&reasons)?;
-            if !(self.engine.domains.is_true(conclusion)
-                || supposing && !self.assume([(!conclusion, SUPPOSITION)].into_iter())?)
-            {
-                reasons.insert(place, dropped);
+    pub fn shrink(&mut self, conclusion: Atom, reasons: Vec<usize>, supposing: bool) -> Result<Vec<usize>> {
+        let mut trials = 0;
+        minimal_conflict(reasons, |fewer| {
+            trials += 1;
+            if trials > MOST_TRIALS {
+                return Ok(None);
             }
-        }
-        Ok(reasons)
+            self.try_out(fewer)?;
+            let follows = self.engine.domains.is_true(conclusion)
+                || supposing && !self.assume([(!conclusion, SUPPOSITION)].into_iter())?;
+            Ok(follows.then(|| fewer.to_vec()))
+        })
     }
 
     /// The wrong values whose supposition fails with every reason on, and the reasons that took part.

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bench::Bench;
-use super::{Hint, Reasoning, Tutor};
+use super::inference::{Inference, Reasoning, difficulty};
+use super::prober::Prober;
+use super::tutor::Tutor;
 use crate::diagnostic::Result;
-use crate::engine::Atom;
-use crate::model::Premise;
-use crate::search::{Learner, Searcher, Settings, Statistics, Step};
+use crate::engine::{Atom, Limits};
+use crate::model::{Model, Premise};
+use crate::search::{Learner, Searcher, Settings, Statistics, Step, minimal_conflict};
 
 /// A placement with at most this many reasons is easier than any supposition.
 const PLAIN_ENOUGH: usize = 6;
@@ -16,7 +17,21 @@ const MOST_PAIRS: usize = 20_000;
 const MOST_NEIGHBOURHOODS: usize = 300;
 const MOST_SUPPOSITIONS: usize = 4000;
 const MOST_SHRUNK: usize = 4;
+/// A placement with this few reasons ends the hunt for one with fewer.
+const SHORT_ENOUGH: usize = 3;
+/// The placements of one neighbourhood that are explained.
+const PLACEMENTS_TRIED: usize = 2;
+/// Bounds on shrinking an argument by cases: how many searches, and the work of each.
+const MOST_SHRINKING_SEARCHES: usize = 64;
 const SHRINKING_WORK: u64 = 20_000;
+
+/// The difficulty of a puzzle, given its only solution.
+pub(in crate::puzzle) fn rate(model: &Model, solution: &[i64], limits: &Limits) -> Result<f64> {
+    let tutor = Tutor::new(model, limits)?;
+    let mut deducer = Deducer::new(&tutor, vec![solution.to_vec()])?;
+    let path: Vec<Inference> = std::iter::from_fn(|| deducer.next_step().transpose()).collect::<Result<_>>()?;
+    Ok(difficulty(&path))
+}
 
 /// A conclusion with the reasons that are switched on for it.
 struct Deduction {
@@ -34,22 +49,22 @@ impl Deduction {
 }
 
 /// The state of one walk through a puzzle.
-pub(crate) struct Lesson<'a> {
+pub(super) struct Deducer<'a> {
     tutor: &'a Tutor<'a>,
-    bench: Bench<'a>,
+    prober: Prober<'a>,
     learner: Option<Learner<'a>>,
     facts: Vec<Atom>,
     /// The visible variables that are still to be placed.
     open: Vec<bool>,
     reasons_on: Vec<Vec<usize>>,
     /// For a reason that places nothing alone: whether it narrows anything. `None` if not known.
-    spent: Vec<Option<bool>>,
+    narrows: Vec<Option<bool>>,
     solutions: Vec<Vec<i64>>,
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> Deducer<'a> {
     /// Starts on a puzzle of which one or more solutions are known.
-    pub fn new(tutor: &'a Tutor<'a>, solutions: Vec<Vec<i64>>) -> Result<Lesson<'a>> {
+    pub fn new(tutor: &'a Tutor<'a>, solutions: Vec<Vec<i64>>) -> Result<Deducer<'a>> {
         let model = tutor.model;
         let mut open: Vec<bool> = (0..model.variable_count()).map(|variable| model.is_visible(variable)).collect();
         model.clues.iter().filter_map(|clue| clue.placement()).for_each(|(variable, _)| open[variable] = false);
@@ -57,13 +72,8 @@ impl<'a> Lesson<'a> {
         for (number, reason) in tutor.reasons[..tutor.switchable].iter().enumerate() {
             reason.variables.iter().for_each(|&variable| reasons_on[variable].push(number));
         }
-        let (bench, spent) = (Bench::new(tutor)?, vec![None; tutor.switchable]);
-        Ok(Lesson { tutor, bench, learner: None, facts: Vec::new(), open, reasons_on, spent, solutions })
-    }
-
-    /// Every hint that is still to come.
-    pub fn path(mut self) -> Result<Vec<Hint>> {
-        std::iter::from_fn(|| self.next_hint().transpose()).collect()
+        let (prober, narrows) = (Prober::new(tutor)?, vec![None; tutor.switchable]);
+        Ok(Deducer { tutor, prober, learner: None, facts: Vec::new(), open, reasons_on, narrows, solutions })
     }
 
     /// The searching that reasoning by cases has taken.
@@ -76,18 +86,18 @@ impl<'a> Lesson<'a> {
     }
 
     /// `None` once nothing more is forced.
-    pub fn next_hint(&mut self) -> Result<Option<Hint>> {
+    pub fn next_step(&mut self) -> Result<Option<Inference>> {
         self.tutor.limits.check()?;
         let Some(deduction) = self.easiest()? else { return Ok(None) };
         let Deduction { variable, value, holds, reasoning, .. } = deduction;
-        let conclusion = self.bench.atom(variable, value).signed(holds);
+        let conclusion = self.prober.atom(variable, value).signed(holds);
         let used = if reasoning == Reasoning::Cases {
             deduction.reasons
         } else {
-            self.bench.explain(conclusion, &deduction.reasons)?
+            self.prober.explain(conclusion, &deduction.reasons)?
         };
         let weight = used.iter().filter(|&&reason| reason < self.tutor.switchable).count();
-        let mut hint = Hint { variable, value, holds, reasoning, rules: Vec::new(), clues: Vec::new(), weight };
+        let mut hint = Inference { variable, value, holds, reasoning, rules: Vec::new(), clues: Vec::new(), weight };
         for reason in used {
             match self.tutor.reasons[reason].premise {
                 Premise::Rule(rule) => hint.rules.push(rule),
@@ -95,9 +105,9 @@ impl<'a> Lesson<'a> {
             }
         }
         self.open[variable] &= !holds;
-        self.reasons_on[variable].iter().for_each(|&reason| self.spent[reason] = None);
+        self.reasons_on[variable].iter().for_each(|&reason| self.narrows[reason] = None);
         self.facts.push(conclusion);
-        self.bench.establish(conclusion)?;
+        self.prober.establish(conclusion)?;
         Ok(Some(hint))
     }
 
@@ -119,20 +129,20 @@ impl<'a> Lesson<'a> {
 
     /// The first placement that these reasons make directly.
     fn placement(&mut self, reasons: &[usize]) -> Result<Option<Deduction>> {
-        let found = self.bench.placements(reasons, &self.open)?.first().copied();
+        let found = self.prober.placements(reasons, &self.open)?.first().copied();
         Ok(found.map(|(variable, value)| Deduction::direct(variable, value, reasons.to_vec())))
     }
 
     fn by_one_reason(&mut self) -> Result<Option<Deduction>> {
-        if let Some((variable, value)) = self.bench.already_fixed(&self.open) {
+        if let Some((variable, value)) = self.prober.already_fixed(&self.open) {
             return Ok(Some(Deduction::direct(variable, value, Vec::new())));
         }
-        for reason in 0..self.spent.len() {
-            if self.spent[reason].is_none() {
+        for reason in 0..self.narrows.len() {
+            if self.narrows[reason].is_none() {
                 if let Some(found) = self.placement(&[reason])? {
                     return Ok(Some(found));
                 }
-                self.spent[reason] = Some(self.bench.narrowed_any());
+                self.narrows[reason] = Some(self.prober.narrowed_any());
             }
         }
         Ok(None)
@@ -140,7 +150,7 @@ impl<'a> Lesson<'a> {
 
     /// The reasons that share an undecided variable with this one, and itself.
     fn neighbours(&self, reason: usize) -> Vec<usize> {
-        let shared = self.tutor.reasons[reason].variables.iter().filter(|&&variable| !self.bench.is_fixed(variable));
+        let shared = self.tutor.reasons[reason].variables.iter().filter(|&&variable| !self.prober.is_fixed(variable));
         let mut neighbours: Vec<usize> = shared.flat_map(|&variable| &self.reasons_on[variable]).copied().collect();
         neighbours.sort_unstable();
         neighbours.dedup();
@@ -149,7 +159,7 @@ impl<'a> Lesson<'a> {
 
     /// Two reasons do more than each alone only if one of them narrows a variable of the other.
     fn by_two_reasons(&mut self) -> Result<Option<Deduction>> {
-        let narrows = |reason: usize| self.spent[reason] == Some(true);
+        let narrows = |reason: usize| self.narrows[reason] == Some(true);
         let partners = |first: usize| {
             self.neighbours(first)
                 .into_iter()
@@ -157,31 +167,31 @@ impl<'a> Lesson<'a> {
                 .map(move |second| [first, second])
         };
         let pairs: Vec<[usize; 2]> =
-            (0..self.spent.len()).filter(|&first| narrows(first)).flat_map(partners).take(MOST_PAIRS).collect();
+            (0..self.narrows.len()).filter(|&first| narrows(first)).flat_map(partners).take(MOST_PAIRS).collect();
         pairs.iter().find_map(|pair| self.placement(pair).transpose()).transpose()
     }
 
     /// Tries the neighbourhood of each reason, and then all reasons at once.
     fn by_several_reasons(&mut self) -> Result<Option<Deduction>> {
-        let neighbourhoods = (0..self.spent.len())
+        let neighbourhoods = (0..self.narrows.len())
             .map(|reason| self.neighbours(reason))
-            .filter(|near| near.iter().any(|&other| self.spent[other] == Some(true)));
+            .filter(|near| near.iter().any(|&other| self.narrows[other] == Some(true)));
         let trials: Vec<Vec<usize>> =
-            neighbourhoods.take(MOST_NEIGHBOURHOODS).chain([(0..self.spent.len()).collect()]).collect();
+            neighbourhoods.take(MOST_NEIGHBOURHOODS).chain([(0..self.narrows.len()).collect()]).collect();
         let (mut best, mut seen): (Option<Deduction>, _) = (None, FxHashSet::default());
         for reasons in trials {
-            for (variable, value) in self.bench.placements(&reasons, &self.open)?.into_iter().take(2) {
-                let conclusion = self.bench.atom(variable, value);
-                let used = self.bench.switchable_used(conclusion, &reasons)?;
+            for (variable, value) in self.prober.placements(&reasons, &self.open)?.into_iter().take(PLACEMENTS_TRIED) {
+                let conclusion = self.prober.atom(variable, value);
+                let used = self.prober.switchable_used(conclusion, &reasons)?;
                 if !seen.insert((variable, used.clone())) {
                     continue;
                 }
-                let reasons = self.bench.shrink(conclusion, used, false)?;
+                let reasons = self.prober.shrink(conclusion, used, false)?;
                 if best.as_ref().is_none_or(|best| reasons.len() < best.reasons.len()) {
                     best = Some(Deduction::direct(variable, value, reasons));
                 }
             }
-            if best.as_ref().is_some_and(|best| best.reasons.len() <= 3) {
+            if best.as_ref().is_some_and(|best| best.reasons.len() <= SHORT_ENOUGH) {
                 break;
             }
         }
@@ -193,13 +203,13 @@ impl<'a> Lesson<'a> {
         let is_wrong = |variable: usize, value: i64| {
             self.open[variable] && self.solutions.iter().all(|solution| solution[variable] != value)
         };
-        let mut refuted = self.bench.refutations(is_wrong, MOST_SUPPOSITIONS)?;
+        let mut refuted = self.prober.refutations(is_wrong, MOST_SUPPOSITIONS)?;
         refuted.sort_by_key(|(_, _, reasons)| reasons.len());
         let mut best: Option<Deduction> = None;
         for (variable, value, reasons) in refuted.into_iter().take(MOST_SHRUNK) {
-            let reasons = self.bench.shrink(!self.bench.atom(variable, value), reasons, true)?;
+            let reasons = self.prober.shrink(!self.prober.atom(variable, value), reasons, true)?;
             if best.as_ref().is_none_or(|best| reasons.len() < best.reasons.len()) {
-                let holds = self.bench.size(variable) == 2;
+                let holds = self.prober.size(variable) == 2;
                 best = Some(Deduction {
                     variable,
                     value: if holds { self.solutions[0][variable] } else { value },
@@ -218,30 +228,55 @@ impl<'a> Lesson<'a> {
         let tutor = self.tutor;
         let learner = self.learner.get_or_insert_with(|| Learner::new(&tutor.plan, &Settings::default()));
         self.facts.drain(..).for_each(|fact| learner.add_clause(vec![fact]));
-        self.bench.placements(&(0..tutor.switchable).collect::<Vec<_>>(), &self.open)?;
+        self.prober.placements(&(0..tutor.switchable).collect::<Vec<_>>(), &self.open)?;
         let mut candidates: Vec<usize> = (0..self.open.len()).filter(|&variable| self.open[variable]).collect();
-        candidates.sort_by_key(|&variable| self.bench.size_now(variable));
+        candidates.sort_by_key(|&variable| self.prober.size_now(variable));
         for variable in candidates {
             let value = self.solutions[0][variable];
             if self.solutions.iter().any(|solution| solution[variable] != value) {
                 continue;
             }
-            let otherwise = !self.bench.atom(variable, value);
-            let Some(mut reasons) =
+            let otherwise = !self.prober.atom(variable, value);
+            let Some(reasons) =
                 refute(tutor, learner, otherwise, &(0..tutor.reasons.len()).collect::<Vec<_>>(), u64::MAX)?
             else {
-                self.solutions.push(Vec::new());
-                self.solutions.last_mut().into_iter().for_each(|solution| learner.read(solution));
+                let mut solution = Vec::new();
+                learner.read(&mut solution);
+                self.solutions.push(solution);
                 continue;
             };
-            for dropped in reasons.clone().into_iter().filter(|&reason| reason < tutor.switchable).take(64) {
-                let fewer: Vec<usize> = reasons.iter().copied().filter(|&reason| reason != dropped).collect();
-                reasons = refute(tutor, learner, otherwise, &fewer, SHRINKING_WORK)?.unwrap_or(reasons);
-            }
+            let reasons = shrink_cases(tutor, learner, otherwise, reasons)?;
             return Ok(Some(Deduction { variable, value, holds: true, reasoning: Reasoning::Cases, reasons }));
         }
         Ok(None)
     }
+}
+
+/// Fewer reasons that make a supposition impossible. Clues that place a value cost a reader nothing,
+/// so they go only if a refutation happens to do without them.
+fn shrink_cases(
+    tutor: &Tutor<'_>,
+    learner: &mut Learner<'_>,
+    supposition: Atom,
+    reasons: Vec<usize>,
+) -> Result<Vec<usize>> {
+    let split = |reasons: Vec<usize>| reasons.into_iter().partition::<Vec<_>, _>(|&reason| reason < tutor.switchable);
+    let ((mut switchable, mut placed), mut searches) = (split(reasons), 0);
+    // The last are tried first, and the order of the source should decide.
+    switchable.reverse();
+    let mut needed = minimal_conflict(switchable, |fewer| -> Result<_> {
+        searches += 1;
+        if searches > MOST_SHRINKING_SEARCHES {
+            return Ok(None);
+        }
+        let trial: Vec<usize> = fewer.iter().rev().chain(&placed).copied().collect();
+        let Some(core) = refute(tutor, learner, supposition, &trial, SHRINKING_WORK)? else { return Ok(None) };
+        let used;
+        (used, placed) = split(core);
+        Ok(Some(used))
+    })?;
+    needed.reverse();
+    Ok([needed, placed].concat())
 }
 
 /// Those of the reasons that make a supposition impossible, if that is shown within the work allowed.

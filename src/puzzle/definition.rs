@@ -1,0 +1,185 @@
+//! The puzzle itself: its source, its model, and how it is to be searched.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::clue_files::ClueTarget;
+use crate::diagnostic::{Error, Result};
+use crate::engine::Limits;
+use crate::formats::clues::Reader;
+use crate::lang::{Loader, Specification};
+use crate::model::{Expr, Model};
+use crate::render::{self, Drawing, View};
+use crate::search::{Part, Search, Solver};
+
+type Trace = dyn Fn(&str) + Send + Sync;
+
+/// Rules with their parameters and clues, and all that the `csp` command can do with them.
+///
+/// It owns what it needs, so it can be kept in a struct or moved to a thread, and a clone is cheap. Its
+/// reports are serialised as the command's JSON.
+///
+/// ```
+/// use csp::{Loader, Puzzle, Registry, report::Verdict};
+///
+/// let sudoku = Puzzle::open(&Loader::new(&Registry::standard()).set("box", "2"), "sudoku")?;
+/// let mine = sudoku.with_clues("mine.txt", "1... ..2. .3.. ...4".replace(' ', "\n").as_bytes())?;
+/// let check = mine.check()?;
+/// assert_eq!(check.status, Verdict::Unique);
+/// assert_eq!(check.solutions[0].get::<Vec<Vec<u8>>>("cell")?[0], [1, 2, 4, 3]);
+/// # Ok::<(), csp::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Puzzle {
+    specification: Option<Specification>,
+    /// Made when first needed: the source's own clues need not fit parameters that were set for other clues.
+    model: OnceLock<Arc<Model>>,
+    pub(super) limits: Limits,
+    pub(super) search: Search,
+    pub(super) threads: usize,
+    pub(super) part: Part,
+    seed: Option<u64>,
+    trace: Option<Arc<Trace>>,
+    /// Variables, with the values to try first.
+    pub(super) start: Vec<(Expr, i64)>,
+}
+
+/// A model that was built in Rust has no parameters, so it cannot take clue files or generate puzzles.
+impl From<Model> for Puzzle {
+    fn from(model: Model) -> Puzzle {
+        Puzzle::new(None).holding(model)
+    }
+}
+
+/// Shares the model instead of copying it.
+impl From<Arc<Model>> for Puzzle {
+    fn from(model: Arc<Model>) -> Puzzle {
+        Puzzle { model: model.into(), ..Puzzle::new(None) }
+    }
+}
+
+impl Puzzle {
+    /// Reads a file, or if there is none at that path, the bundled genre of that name.
+    ///
+    /// The loader gives the parameters, the limits, and the files that the source names.
+    pub fn open(loader: &Loader<'_>, path: impl AsRef<Path>) -> Result<Puzzle> {
+        Ok(Puzzle::new(Some(loader.parse(path.as_ref())?)))
+    }
+
+    /// Reads source text, such as `text.as_bytes()`. Messages call it `name`.
+    pub fn read(loader: &Loader<'_>, name: &str, source: impl Read) -> Result<Puzzle> {
+        Ok(Puzzle::new(Some(loader.parse_stream(name, source)?)))
+    }
+
+    /// The same rules, with the one puzzle of a clue file as the parameter `clues`. Messages call the file `name`.
+    pub fn with_clues(&self, name: &str, clues: impl Read + Send) -> Result<Puzzle> {
+        let target = ClueTarget::new(self.specification()?)?;
+        let entry = Reader::new(name, clues, target.expected.clone()).only()?;
+        let model = target.model(name, &entry, &self.limits)?;
+        render::rehearse(&model)?;
+        Ok(self.clone().holding(model))
+    }
+
+    /// How many puzzles the source holds. `csp generate -n 2` writes two, and this one is then the first.
+    pub fn series_length(&self) -> usize {
+        self.specification.as_ref().map_or(1, Specification::series_length)
+    }
+
+    /// The puzzle of the source that has this number, counted from 1.
+    pub fn numbered(&self, number: usize) -> Result<Puzzle> {
+        let specification = Some(self.specification()?.member(number.wrapping_sub(1))?);
+        Ok(Puzzle { specification, model: OnceLock::new(), start: Vec::new(), ..self.clone() })
+    }
+
+    /// Gives up when a limit is reached. These replace any earlier limits, the loader's too.
+    pub fn limits(mut self, limits: Limits) -> Puzzle {
+        if let Some(specification) = &mut self.specification {
+            specification.limits = limits.clone();
+        }
+        Puzzle { limits, ..self }
+    }
+
+    /// Chooses the kind of search.
+    pub fn search(self, search: Search) -> Puzzle {
+        Puzzle { search, ..self }
+    }
+
+    /// Shares a count, a batch or a series of new puzzles between threads, and races them to solve.
+    pub fn threads(self, threads: usize) -> Puzzle {
+        Puzzle { threads: threads.max(1), ..self }
+    }
+
+    /// Makes the choices in solving random, and the same for the same seed.
+    pub fn random(self, seed: u64) -> Puzzle {
+        Puzzle { seed: Some(seed), ..self }
+    }
+
+    /// Tells each step of solving, counting and testing to `sink`, a line at a time.
+    pub fn trace(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Puzzle {
+        Puzzle { trace: Some(Arc::new(sink)), ..self }
+    }
+
+    /// Confines a count or a batch to one of several disjoint shares, which are numbered from 1.
+    pub fn share(self, number: usize, shares: usize) -> Result<Puzzle> {
+        if !(1..=shares).contains(&number) {
+            return Err(Error::new(format!("there is no share {number} among {shares}")));
+        }
+        Ok(Puzzle { part: Part { number: number - 1, count: shares }, ..self })
+    }
+
+    /// The model. Any fault in the rules or in a `show` line is reported here, if not on reading.
+    pub fn model(&self) -> Result<&Arc<Model>> {
+        if let Some(model) = self.model.get() {
+            return Ok(model);
+        }
+        let model = self.specification()?.model()?;
+        render::rehearse(&model)?;
+        Ok(self.model.get_or_init(|| Arc::new(model)))
+    }
+
+    /// What is allowed in the source, but is likely to be a mistake.
+    pub fn warnings(&self) -> Result<Vec<&Error>> {
+        Ok(self.model()?.warnings.iter().map(|warning| &**warning).collect())
+    }
+
+    /// A solver with this puzzle's model and settings, for listing solutions or trying assumptions.
+    pub fn solver(&self) -> Result<Solver<'static>> {
+        let solver = Solver::from(Arc::clone(self.model()?)).search(self.search).threads(self.threads);
+        let solver = solver.limits(self.limits.clone()).start_from(self.start.iter().map(|(own, value)| (own, *value)));
+        Ok(self.seed.into_iter().fold(solver, Solver::random))
+    }
+
+    /// The puzzle as it is set: its clues, and nothing of a solution.
+    pub fn draw(&self) -> Result<Drawing> {
+        let model = self.model()?;
+        let mut drawing = Drawing::of(&View::unsolved(model))?;
+        drawing.list_undrawn_clues(model);
+        Ok(drawing)
+    }
+}
+
+impl Puzzle {
+    fn new(specification: Option<Specification>) -> Puzzle {
+        let limits = specification.as_ref().map(|specification| specification.limits.clone()).unwrap_or_default();
+        let (model, search, seed, trace, start) = Default::default();
+        Puzzle { specification, model, limits, search, threads: 1, part: Part::WHOLE, seed, trace, start }
+    }
+
+    pub(super) fn holding(self, model: Model) -> Puzzle {
+        Puzzle { model: Arc::new(model).into(), start: Vec::new(), ..self }
+    }
+
+    pub(super) fn specification(&self) -> Result<&Specification> {
+        self.specification.as_ref().ok_or_else(|| Error::new("this needs a puzzle that was read from `.csp` source"))
+    }
+
+    pub(super) fn traced_solver(&self) -> Result<Solver<'_>> {
+        let solver: Solver<'_> = self.solver()?;
+        Ok(match &self.trace {
+            Some(sink) => solver.trace(&**sink),
+            None => solver,
+        })
+    }
+}
