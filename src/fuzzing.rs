@@ -42,7 +42,7 @@ pub fn clue_file(input: &[u8]) {
         ((3, 3), true, None),
     ];
     for (shape, flexible, range) in kinds {
-        for clues in Reader::new("input", input, Expected { shape, flexible, range, has_box: true })
+        for clues in Reader::new("input", input, Expected { shape, flexible, range, has_box: true, has_text: false })
             .map_while(Result::ok)
             .filter_map(|entry| entry.clues.ok())
         {

@@ -27,6 +27,7 @@
 pub mod cli;
 mod compile;
 mod constraints;
+mod data;
 mod diagnostic;
 mod engine;
 mod flatzinc;

@@ -77,10 +77,13 @@ impl<'a> Invocation<'a> {
 
     /// The source with the flags' settings. Its model is not made yet.
     pub fn rules(&self, path: &Path, limits: &Limits) -> Result<Puzzle> {
-        let Options { set, no_clues, search, trace, threads, .. } = self.options;
+        let Options { set, data, no_clues, search, trace, threads, .. } = self.options;
         let mut loader = Loader::new(self.registry).limits(limits.clone());
         if *no_clues {
             loader = loader.without_clues();
+        }
+        for path in data {
+            loader = loader.data_file(path)?;
         }
         for (name, value) in set {
             loader = match value.strip_prefix('@') {

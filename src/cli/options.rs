@@ -32,9 +32,12 @@ pub(super) enum Format {
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Replace a parameter with an expression, or with the grid in a file (NAME=@FILE)
+    /// Replace a parameter with an expression, or with a spreadsheet, JSON or a grid (NAME=@FILE)
     #[arg(long, value_name = "NAME=EXPR", value_parser = setting)]
     pub set: Vec<(String, String)>,
+    /// Replace a parameter for each key of a JSON file
+    #[arg(long, value_name = "FILE.json")]
+    pub data: Vec<PathBuf>,
     /// Skip every `given`, and blank the clue parameters
     #[arg(long)]
     pub no_clues: bool,

@@ -2,6 +2,10 @@
 
 /// The size of a `.csp` file.
 pub(crate) const FILE_BYTES: usize = 8 << 20;
+/// The size of a data file.
+pub(crate) const DATA_BYTES: usize = 64 << 20;
+/// Lists and objects inside one another in JSON.
+pub(crate) const JSON_DEPTH: usize = 32;
 /// Brackets, blocks and `if`s inside one another.
 pub(crate) const NESTING: usize = 200;
 /// Operations inside one another, once names and functions are expanded.

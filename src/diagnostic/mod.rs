@@ -3,6 +3,7 @@
 mod error;
 mod excerpt;
 pub(crate) mod limit;
+mod read;
 mod source;
 pub(crate) mod text;
 

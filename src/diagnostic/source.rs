@@ -1,9 +1,8 @@
 //! Files and places in them.
 
-use std::io::Read;
 use std::sync::{Arc, OnceLock};
 
-use super::{Error, Result, limit, text};
+use super::text;
 
 /// A named text.
 #[derive(Debug)]
@@ -22,21 +21,16 @@ impl Source {
     }
 
     pub fn starting_at(name: impl Into<String>, text: &str, first_line: usize) -> Arc<Source> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() };
         Arc::new(Source { name: name.into(), text, first_line, line_starts: OnceLock::new() })
     }
 
-    pub fn read(name: &str, input: impl Read) -> Result<Arc<Source>> {
-        let mut text = String::new();
-        let mut input = text::decoded(input).take(limit::FILE_BYTES as u64 + 1);
-        let outcome = input.read_to_string(&mut text);
-        if input.limit() == 0 {
-            return Err(Error::new(format!("{name} is larger than the limit of {} MB", limit::FILE_BYTES >> 20)));
-        }
-        outcome.map_err(|cause| Error::unreadable(name, &cause))?;
-        Ok(Source::new(name, &text))
+    pub fn whole(self: &Arc<Source>) -> Span {
+        self.span(0, self.text.len())
     }
 
+    /// The limits on a file's size keep its places within 32 bits.
     pub fn span(self: &Arc<Source>, start: usize, end: usize) -> Span {
         Span { source: Arc::clone(self), start: start as u32, end: end as u32 }
     }
@@ -68,6 +62,17 @@ impl Span {
 
     pub fn line(&self) -> usize {
         self.source.line_of(self.start as usize)
+    }
+
+    /// The bytes from `start` to `end` of this span's text.
+    pub fn part(&self, start: usize, end: usize) -> Span {
+        self.source.span(self.start as usize + start, self.start as usize + end)
+    }
+
+    /// The span of a slice of the source's text.
+    pub fn around(&self, slice: &str) -> Span {
+        let start = slice.as_ptr().addr() - self.source.text.as_ptr().addr();
+        self.source.span(start, start + slice.len())
     }
 
     /// From the start of this span to the end of another.

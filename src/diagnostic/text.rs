@@ -2,20 +2,20 @@
 
 use std::io::Read;
 
-/// Reads UTF-8, or UTF-16 if a byte-order mark or the zero bytes say so, as UTF-8 without the mark.
-/// Bytes that are not text become U+FFFD.
-pub(crate) fn decoded<'a>(mut input: impl Read + 'a) -> impl Read + 'a {
-    let mut start = Vec::new();
-    // An error here happens again at the next read, where it is reported.
-    let _ = input.by_ref().take(2).read_to_end(&mut start);
-    let encoding = match start[..] {
-        [1..=u8::MAX, 0] => encoding_rs::UTF_16LE,
-        [0, 1..=u8::MAX] => encoding_rs::UTF_16BE,
-        _ => encoding_rs::UTF_8,
-    };
-    let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    builder.encoding(Some(encoding)).bom_override(true).strip_bom(true);
-    builder.build(std::io::Cursor::new(start).chain(input))
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub(crate) const HOW_TO_SAVE: &str = "save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\"";
+
+/// Reads UTF-8, or what a byte-order mark names, as UTF-8. Bytes that are not text become U+FFFD.
+pub(crate) fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true).build(input)
+}
+
+/// What is left of bytes that were not text.
+pub(crate) const UNDECODED: [char; 2] = [char::REPLACEMENT_CHARACTER, '\0'];
+
+pub(crate) fn is_undecoded(text: &str) -> bool {
+    text.contains(UNDECODED)
 }
 
 /// Whether a terminal would act on this character instead of showing it.

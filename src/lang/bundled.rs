@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::syntax::{Expression, ExpressionKind, StatementKind, Symbols, parse_file};
+use super::syntax::{Expression, ExpressionKind, Param, StatementKind, Symbols, parse_file};
 use crate::diagnostic::{Result, Source, text};
 
 /// The path and text of every file under `puzzles/`, in order, as `build.rs` lists them.
@@ -69,7 +69,9 @@ fn starter(name: &str, text: &str) -> Result<String> {
     let mut starter = format!("{rules}use {name}\n\n");
     for statement in parse_file(&source.span(0, source.text.len()), &mut Symbols::default())? {
         match &statement.kind {
-            StatementKind::Param(name, value) | StatementKind::Set(name, value) if is_data(value) => {
+            StatementKind::Param(Param { name, default: Some(value), .. }) | StatementKind::Set(name, value)
+                if is_data(value) =>
+            {
                 starter += &format!("set {} = {}\n", name.text(), value.span.text());
             }
             StatementKind::ExpectSolutions(_) | StatementKind::ExpectOptimum(_) => {
@@ -85,6 +87,7 @@ fn starter(name: &str, text: &str) -> Result<String> {
 fn is_data(value: &Expression) -> bool {
     match &value.kind {
         ExpressionKind::Literal(_) => true,
+        ExpressionKind::Call(name, _) => name.text() == "read",
         ExpressionKind::List(items) | ExpressionKind::Tuple(items) => items.iter().all(is_data),
         _ => false,
     }

@@ -8,7 +8,7 @@ use super::bundled::Genre;
 use super::files::Files;
 use super::program::Document;
 use super::specification::{Choices, Setting, Specification};
-use super::syntax::read_grid;
+use crate::data::Data;
 use crate::diagnostic::{Result, Source};
 use crate::engine::Limits;
 use crate::model::{Model, Registry};
@@ -46,9 +46,16 @@ impl<'a> Loader<'a> {
     /// Replaces a parameter with what a file holds, as `--set NAME=@FILE` does.
     pub fn set_file(mut self, parameter: &str, path: impl AsRef<Path>) -> Result<Loader<'a>> {
         let path = path.as_ref();
-        let source = Source::read(&path.display().to_string(), self.files.open(path)?)?;
-        let value = read_grid(&source.span(0, source.text.len()))?;
-        self.choices.settings.push((parameter.to_owned(), Setting::Value(value)));
+        let data = Data::read(&path.display().to_string(), self.files.open(path)?)?;
+        self.choices.settings.push((parameter.to_owned(), Setting::Data(data)));
+        Ok(self)
+    }
+
+    /// Replaces a parameter for each key of a JSON file, as `--data` does.
+    pub fn data_file(mut self, path: impl AsRef<Path>) -> Result<Loader<'a>> {
+        let path = path.as_ref();
+        let settings = Data::read_settings(&path.display().to_string(), self.files.open(path)?)?;
+        self.choices.settings.extend(settings.into_iter().map(|(name, data)| (name, Setting::Data(data))));
         Ok(self)
     }
 

@@ -11,4 +11,3 @@ mod syntax;
 pub use bundled::Genre;
 pub use loader::Loader;
 pub(crate) use specification::Specification;
-pub(crate) use syntax::read_grid;

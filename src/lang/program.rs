@@ -1,14 +1,16 @@
 //! A file and the files that it uses, parsed.
 
+use std::collections::hash_map::Entry;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::bundled::Genre;
 use super::files::{Files, Origin};
 use super::syntax::{Block, Name, StatementKind, Symbols, parse_file};
+use crate::data::Data;
 use crate::diagnostic::{Error, Result, Source, Span, limit, text};
 
 /// Source text, and where it came from.
@@ -82,6 +84,8 @@ pub(super) struct Program {
     known: FxHashMap<Origin, usize>,
     /// The files being read, outermost first.
     reading: Vec<Origin>,
+    /// What `read` has read, by the file that it stands in and the path that it names.
+    data: Mutex<FxHashMap<(usize, String), Data>>,
 }
 
 impl Program {
@@ -117,11 +121,18 @@ impl Program {
         self.known.get(&used.origin).copied().map_or_else(|| self.add(used), Ok)
     }
 
-    /// The name and contents of a data file, whose path is relative to one of the program's files.
-    #[expect(dead_code, reason = "`read` is about to use it")]
-    pub fn open(&self, file: usize, path: &str) -> Result<(String, Box<dyn Read>)> {
-        let (path, contents) = self.files[file].document.open(path)?;
-        Ok((path.display().to_string(), contents))
+    /// A data file, whose path is relative to the file that names it at `place`. It is read only once.
+    pub fn data(&self, place: &Span, path: &str) -> Result<Data> {
+        let holds_place = |file: &File| Arc::ptr_eq(&file.document.source, &place.source);
+        let file = self.files.iter().position(holds_place).unwrap_or(self.main());
+        let mut known = self.data.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.entry((file, path.to_owned())) {
+            Entry::Occupied(entry) => Ok(entry.get().clone()),
+            Entry::Vacant(entry) => {
+                let (path, contents) = self.files[file].document.open(path)?;
+                Ok(entry.insert(Data::read(&path.display().to_string(), contents)?).clone())
+            }
+        }
     }
 
     pub fn main(&self) -> usize {
@@ -133,11 +144,12 @@ impl Program {
     pub fn parameters(&self, files: impl IntoIterator<Item = usize>) -> Vec<&Name> {
         let mut offered: Vec<Vec<&Name>> = Vec::new();
         for file in &self.files {
-            let own: Vec<&Name> = (file.statements.iter())
-                .filter_map(
-                    |statement| if let StatementKind::Param(name, _) = &statement.kind { Some(name) } else { None },
-                )
-                .collect();
+            let own: Vec<&Name> =
+                (file.statements.iter())
+                    .filter_map(|statement| {
+                        if let StatementKind::Param(param) = &statement.kind { Some(&param.name) } else { None }
+                    })
+                    .collect();
             let inherited = file.uses.iter().flat_map(|&(_, used)| &offered[used]).copied();
             let mut all: Vec<&Name> =
                 inherited.filter(|name| own.iter().all(|own| own.symbol != name.symbol)).collect();

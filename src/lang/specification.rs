@@ -6,6 +6,7 @@ use super::files::Origin;
 use super::lower::{Givens, Options, Replacement, lower};
 use super::program::{Document, File, Program, parameters_named};
 use super::syntax::{Expression, StatementKind, parse_expression};
+use crate::data::Data;
 use crate::diagnostic::{Error, Result, Source, text};
 use crate::engine::Limits;
 use crate::model::{Array, Model, Parameter, Registry, Value};
@@ -14,7 +15,7 @@ use crate::model::{Array, Model, Parameter, Registry, Value};
 #[derive(Clone)]
 pub(super) enum Setting<Written> {
     Expression(Written),
-    Value(Value),
+    Data(Data),
 }
 
 /// All that goes into a model besides its source.
@@ -50,7 +51,7 @@ impl Specification {
         let mut settings = Vec::new();
         for (name, setting) in &choices.settings {
             let parsed = match setting {
-                Setting::Value(value) => Setting::Value(value.clone()),
+                Setting::Data(data) => Setting::Data(data.clone()),
                 Setting::Expression(text) => {
                     let source = Source::new(format!("--set {name}"), text);
                     Setting::Expression(parse_expression(&source.span(0, source.text.len()), &mut program.symbols)?)
@@ -161,7 +162,7 @@ impl Specification {
                     parameter.span.identity(),
                     match setting {
                         Setting::Expression(expression) => Replacement::Expression(expression),
-                        Setting::Value(value) => Replacement::Value(value.clone()),
+                        Setting::Data(data) => Replacement::Data(data.clone()),
                     },
                 );
             }

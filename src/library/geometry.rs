@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::grids::{block, block_size};
+use super::identity::Identity;
 use crate::constraints::lex_order;
 use crate::diagnostic::{Error, Result};
 use crate::model::{Arguments, Array, Expr, Grid, Registry, Value, checked_length};
@@ -10,12 +11,16 @@ use crate::model::{Arguments, Array, Expr, Grid, Registry, Value, checked_length
 const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 const SIDES_AND_CORNERS: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
+// The eight symmetries of a square are the combinations of these.
+const COLUMNS_REVERSED: u8 = 1;
+const ROWS_REVERSED: u8 = 2;
+const TRANSPOSED: u8 = 4;
+
 pub(super) fn register(registry: &mut Registry) {
     registry.define_value("cells(g)", "the positions of a grid, as a grid of (row, column) tuples", |arguments| {
         let grid = arguments.grid(0)?;
         let axes = &grid.array.axes;
-        let positions =
-            grid.places().map(|(row, column)| Value::tuple(vec![axes[0].index(row), axes[1].index(column)]));
+        let positions = grid.places().map(|(row, column)| Value::tuple(vec![axes[0].key(row), axes[1].key(column)]));
         Ok(Array::new(axes.clone(), positions.collect()).into())
     });
     registry.define_value("neighbours(g, p)", "the up to 4 entries beside p", |arguments| around(arguments, &SIDES));
@@ -42,14 +47,24 @@ pub(super) fn register(registry: &mut Registry) {
         "the entries after p in steps such as (0, 1), up to the edge or a wall",
         ray,
     );
+    registry.define_value(
+        "sight(g, p, walls?)",
+        "the entry at p, and those in its row and column up to the edge or a wall",
+        sight,
+    );
+    registry.define_value(
+        "segments(g, step, walls)",
+        "the stretches between walls, in steps of (0, 1) across or (1, 0) down",
+        segments,
+    );
     registry.define_value("reverse(xs...)", "the items, last first", |arguments| {
         let list = if arguments.has(1) { arguments.entries(0)? } else { arguments.read(0, Value::array)? };
         Ok(Value::list(list.items.iter().rev().cloned()))
     });
     let turns = [
-        ("rotate(g)", "the grid turned a quarter clockwise", 0b110),
-        ("mirror(g)", "the grid with left and right swapped", 0b001),
-        ("transpose(g)", "the grid with rows and columns swapped", 0b100),
+        ("rotate(g)", "the grid turned a quarter clockwise", TRANSPOSED | ROWS_REVERSED),
+        ("mirror(g)", "the grid with left and right swapped", COLUMNS_REVERSED),
+        ("transpose(g)", "the grid with rows and columns swapped", TRANSPOSED),
     ];
     for (signature, summary, symmetry) in turns {
         registry.define_value(signature, summary, move |arguments| Ok(image(&arguments.grid(0)?, symmetry).into()));
@@ -70,21 +85,26 @@ pub(super) fn register(registry: &mut Registry) {
 
 fn around(arguments: &Arguments<'_>, steps: &[(i64, i64)]) -> Result<Value> {
     let grid = arguments.grid(0)?;
-    let (row, column) = grid.locate(arguments.read(1, Value::position)?);
-    Ok(Value::list(steps.iter().filter_map(|(down, right)| grid.get(row + down, column + right).cloned())))
+    let (row, column) = arguments.read(1, |position| grid.place_of(position))?;
+    let beside = |&(down, right): &(i64, i64)| grid.get(row.checked_add(down)?, column.checked_add(right)?).cloned();
+    Ok(Value::list(steps.iter().filter_map(beside)))
 }
 
 fn get(arguments: &Arguments<'_>) -> Result<Value> {
     let found = if matches!(arguments.value(1)?, Value::Tuple(_)) {
         let grid = arguments.grid(0)?;
-        let (row, column) = grid.locate(arguments.read(1, Value::position)?);
+        let (row, column) = arguments.read(1, |position| grid.place_of(position))?;
         grid.get(row, column).cloned()
     } else {
         let list = arguments.read(0, Value::array)?;
         let [axis] = &list.axes[..] else {
             return Err(arguments.value(1)?.mismatch("a position such as `(1, 2)`").in_argument(1));
         };
-        axis.position(arguments.read(1, Value::constant_code)?).map(|place| list.items[place].clone())
+        let place = match arguments.value(1)? {
+            key if key.is_constant() && (axis.keys().is_some() || axis.find(key).is_some()) => axis.find(key),
+            _ => axis.position(arguments.read(1, Value::constant_code)?),
+        };
+        place.map(|place| list.items[place].clone())
     };
     found.map_or_else(|| arguments.value(2).cloned(), Ok)
 }
@@ -92,7 +112,7 @@ fn get(arguments: &Arguments<'_>) -> Result<Value> {
 /// A constant grid of the same shape as `grid`.
 fn overlay(arguments: &Arguments<'_>, position: usize, grid: &Grid) -> Result<Grid> {
     let overlay = arguments.grid(position)?;
-    if overlay.array.lengths() != grid.array.lengths() {
+    if (overlay.height, overlay.width) != (grid.height, grid.width) {
         return Err(Error::new(format!("this is {}, but the grid is {}", overlay.array.shape(), grid.array.shape()))
             .in_argument(position));
     }
@@ -108,40 +128,92 @@ fn regions(arguments: &Arguments<'_>) -> Result<Value> {
     let mut numbers = FxHashMap::default();
     let mut regions: Vec<Vec<Value>> = Vec::new();
     for (entry, label) in grid.array.items.iter().zip(&map.array.items).filter(|(_, label)| !label.is_blank()) {
-        let number = *numbers.entry(label.to_string()).or_insert(regions.len());
-        regions.resize_with(regions.len().max(number + 1), Vec::new);
+        let number = *numbers.entry(Identity::of(label)).or_insert(regions.len());
+        if number == regions.len() {
+            regions.push(Vec::new());
+        }
         regions[number].push(entry.clone());
     }
     Ok(Value::list(regions.into_iter().map(Value::list)))
 }
 
-fn ray(arguments: &Arguments<'_>) -> Result<Value> {
-    let grid = arguments.grid(0)?;
-    let (start, step) = (grid.locate(arguments.read(1, Value::position)?), arguments.read(2, Value::position)?);
-    if step == (0, 0) {
-        return Err(Error::new("a ray needs a step that moves").in_argument(2));
-    }
-    let walls = arguments.has(3).then(|| overlay(arguments, 3, &grid)).transpose()?;
-    let is_open = |&(row, column): &(i64, i64)| {
-        walls
-            .as_ref()
-            .and_then(|walls| walls.get(row, column))
-            .is_none_or(|wall| matches!(wall, Value::Blank | Value::Boolean(false)))
-    };
-    let path = std::iter::successors(Some(start), |(row, column)| {
-        Some((row.checked_add(step.0)?, column.checked_add(step.1)?))
-    });
-    Ok(Value::list(path.skip(1).take_while(is_open).map_while(|(row, column)| grid.get(row, column).cloned())))
+/// A grid, and perhaps another of its shape whose entries are walls unless they are blank or false.
+struct Maze {
+    grid: Grid,
+    walls: Option<Grid>,
 }
 
-/// One of the eight symmetries, by its bits: reverse the columns, reverse the rows, then transpose.
+impl Maze {
+    fn new(arguments: &Arguments<'_>, walls: usize) -> Result<Maze> {
+        let grid = arguments.grid(0)?;
+        let walls = if arguments.has(walls) { Some(overlay(arguments, walls, &grid)?) } else { None };
+        Ok(Maze { grid, walls })
+    }
+
+    /// The entry, unless it is a wall or lies outside.
+    fn open(&self, row: i64, column: i64) -> Option<&Value> {
+        match self.walls.as_ref().and_then(|walls| walls.get(row, column)) {
+            None | Some(Value::Blank | Value::Boolean(false)) => self.grid.get(row, column),
+            _ => None,
+        }
+    }
+
+    /// Adds the open entries that follow `place`.
+    fn walk(&self, mut place: (i64, i64), step: (i64, i64), entries: &mut Vec<Value>) {
+        while let Some(next) = place.0.checked_add(step.0).zip(place.1.checked_add(step.1))
+            && let Some(entry) = self.open(next.0, next.1)
+        {
+            entries.push(entry.clone());
+            place = next;
+        }
+    }
+}
+
+fn step(arguments: &Arguments<'_>, position: usize) -> Result<(i64, i64)> {
+    match arguments.read(position, Value::position)? {
+        (0, 0) => Err(Error::new("this needs a step that moves").in_argument(position)),
+        step => Ok(step),
+    }
+}
+
+fn ray(arguments: &Arguments<'_>) -> Result<Value> {
+    let (maze, mut entries) = (Maze::new(arguments, 3)?, Vec::new());
+    maze.walk(arguments.read(1, |position| maze.grid.place_of(position))?, step(arguments, 2)?, &mut entries);
+    Ok(Value::list(entries))
+}
+
+fn sight(arguments: &Arguments<'_>) -> Result<Value> {
+    let maze = Maze::new(arguments, 2)?;
+    let (row, column) = arguments.read(1, |position| maze.grid.place_of(position))?;
+    let mut entries = Vec::with_capacity(maze.grid.height + maze.grid.width);
+    entries.extend(maze.grid.get(row, column).cloned());
+    for step in [(0, 1), (0, -1), (1, 0), (-1, 0)] {
+        maze.walk((row, column), step, &mut entries);
+    }
+    Ok(Value::list(entries))
+}
+
+fn segments(arguments: &Arguments<'_>) -> Result<Value> {
+    let (maze, step, mut segments) = (Maze::new(arguments, 2)?, step(arguments, 1)?, Vec::new());
+    for (row, column) in maze.grid.places().map(|(row, column)| (row as i64, column as i64)) {
+        let before = maze.open(row.saturating_sub(step.0), column.saturating_sub(step.1));
+        if let (None, Some(first)) = (before, maze.open(row, column)) {
+            let mut entries = vec![first.clone()];
+            maze.walk((row, column), step, &mut entries);
+            segments.push(Value::list(entries));
+        }
+    }
+    Ok(Value::list(segments))
+}
+
+/// The grid under a symmetry, which transposes last.
 fn image(grid: &Grid, symmetry: u8) -> Array {
-    let transposed = symmetry & 0b100 != 0;
+    let transposed = symmetry & TRANSPOSED != 0;
     let (height, width) = if transposed { (grid.width, grid.height) } else { (grid.height, grid.width) };
     let entry = |place: usize| {
         let (row, column) = if transposed { (place % width, place / width) } else { (place / width, place % width) };
         let flip = |index: usize, length: usize, bit: u8| if symmetry & bit != 0 { length - 1 - index } else { index };
-        grid.at(flip(row, grid.height, 0b010), flip(column, grid.width, 0b001)).clone()
+        grid.at(flip(row, grid.height, ROWS_REVERSED), flip(column, grid.width, COLUMNS_REVERSED)).clone()
     };
     Array::grid(height, width, (0..height * width).map(entry).collect())
 }

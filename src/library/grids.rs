@@ -57,5 +57,9 @@ pub(super) fn block_size(arguments: &Arguments<'_>) -> Result<(usize, usize)> {
 }
 
 pub(super) fn block(grid: &Grid, (top, left): (usize, usize), (height, width): (usize, usize)) -> Value {
-    Value::list((0..height * width).map(|place| grid.at(top + place / width, left + place % width).clone()))
+    let mut entries = Vec::with_capacity(height * width);
+    for row in top..top + height {
+        entries.extend_from_slice(&grid.array.items[row * grid.width + left..][..width]);
+    }
+    Value::list(entries)
 }

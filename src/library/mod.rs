@@ -2,7 +2,10 @@
 
 mod geometry;
 mod grids;
+mod identity;
 mod lists;
+mod numbers;
+mod ordering;
 mod text;
 
 use crate::constraints::{BUILT_INS, Registration};
@@ -14,8 +17,10 @@ pub(crate) const GROUPS: [&str; 6] = ["Core", "Global", "Geometry", "Graph", "Te
 impl Registry {
     /// The standard library.
     pub fn standard() -> Registry {
-        let functions: [(&str, Registration); 4] = [
+        let functions: [(&str, Registration); 6] = [
             ("Core", lists::register),
+            ("Core", numbers::register),
+            ("Core", ordering::register),
             ("Core", grids::register),
             ("Geometry", geometry::register),
             ("Text", text::register),

@@ -6,7 +6,7 @@ use crate::model::{Arguments, Registry, Value};
 pub(super) fn register(registry: &mut Registry) {
     registry.define_value("is_number(x)", "whether x is a number, not text or blank", |arguments| {
         let value = arguments.value(0)?;
-        Ok(Value::Boolean(value.number().is_ok() && !value.is_condition()))
+        Ok(Value::Boolean(matches!(value, Value::Integer(_) | Value::Term(_, None)) && !value.is_condition()))
     });
     registry.define_value(
         "split(clue, separator)",
@@ -19,6 +19,9 @@ pub(super) fn register(registry: &mut Registry) {
             Ok(Value::list(written(arguments)?.split(&separator).map(Value::from_cell).collect::<Result<Vec<_>>>()?))
         },
     );
+    registry.define_value("letters(text)", "the characters of a text, as a list of texts", |arguments| {
+        Ok(Value::list(arguments.text(0)?.matches(|_| true).map(|letter| Value::Text(letter.into()))))
+    });
     registry.define_value("number_in(clue)", "the first number in a clue, or blank: 24* gives 24", |arguments| {
         let text = written(arguments)?;
         Value::from_cell(

@@ -47,8 +47,9 @@ impl Arguments<'_> {
 
     /// The entries of a list or array, row by row: all numbers and conditions, or all of one enum.
     pub fn list(&self, position: usize) -> Result<Vec<Expr>> {
-        let exprs = self.each(position, Value::scalar)?;
-        common_enumeration(&self.entries(position)?.items).map_err(|error| self.blame(error, position))?;
+        let entries = self.entries(position)?;
+        let exprs = self.converted(&entries, position, Value::scalar)?;
+        common_enumeration(&entries.items).map_err(|error| self.blame(error, position))?;
         Ok(exprs)
     }
 
@@ -105,17 +106,23 @@ impl Arguments<'_> {
 
     /// Converts every entry of a list or array.
     pub(crate) fn each<T>(&self, position: usize, convert: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
-        let locate = |error: Error, place: usize| match self.spread {
-            true => error.in_argument(place),
-            false => error.followed_by(&format!(" (entry {} of the list)", place + 1)).in_argument(position),
-        };
-        let entries = self.entries(position)?;
-        entries
-            .items
-            .iter()
-            .enumerate()
-            .map(|(place, item)| convert(item).map_err(|error| locate(error, place)))
-            .collect()
+        self.converted(&*self.entries(position)?, position, convert)
+    }
+
+    fn converted<T>(&self, entries: &Array, position: usize, convert: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        let mut converted = Vec::with_capacity(entries.items.len());
+        for (place, item) in entries.items.iter().enumerate() {
+            match convert(item) {
+                Ok(value) => converted.push(value),
+                Err(error) if self.spread => return Err(error.in_argument(place)),
+                Err(error) => {
+                    return Err(error
+                        .followed_by(&format!(" (entry {} of the list)", place + 1))
+                        .in_argument(position));
+                }
+            }
+        }
+        Ok(converted)
     }
 
     fn blame(&self, error: Error, position: usize) -> Error {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::value::{Enumeration, Value};
+use super::enumeration::Enumeration;
+use super::value::Value;
 use crate::diagnostic::{Error, Result, Span, limit};
 
 /// The indices along one dimension.
@@ -19,6 +20,47 @@ impl Axis {
         Axis { start: 1, length, enumeration: None }
     }
 
+    /// Indexed by these constants, or the position of one that is repeated.
+    pub fn keyed(keys: Vec<Value>) -> std::result::Result<Axis, usize> {
+        let (length, enumeration) = (keys.len(), Enumeration::of_keys(keys));
+        match enumeration.first_repeat() {
+            Some(position) => Err(position),
+            None => Ok(Axis { start: 1, length, enumeration: Some(enumeration) }),
+        }
+    }
+
+    /// The constants that index it, unless those are a range or an enum.
+    pub fn keys(&self) -> Option<&[Value]> {
+        self.enumeration.as_ref()?.keys()
+    }
+
+    /// The index at a position, as a file writes it.
+    pub fn key(&self, position: usize) -> Value {
+        self.keys().map_or_else(|| self.index(position), |keys| keys[position].clone())
+    }
+
+    /// The position of a constant index. Text and the values of an enum stand for one another by name,
+    /// and where the keys are text, a number is a place among them.
+    pub fn find(&self, index: &Value) -> Option<usize> {
+        let Some(enumeration) = &self.enumeration else {
+            return if index.enumeration().is_none() { self.position(index.code()?) } else { None };
+        };
+        match (enumeration.keys(), index) {
+            (None, Value::Member(own, number)) if own == enumeration => self.position(*number),
+            (None, Value::Text(name)) => self.position(enumeration.position(name)? as i64 + 1),
+            (None, _) => None,
+            (Some(_), Value::Integer(number)) if self.has_text_keys() => self.position(*number),
+            (Some(keys), Value::Record(_)) => {
+                enumeration.position(&index.label()).filter(|&position| keys[position].same_constant(index))
+            }
+            (Some(_), _) => enumeration.position(&index.label()),
+        }
+    }
+
+    pub fn has_text_keys(&self) -> bool {
+        self.keys().is_some_and(|keys| keys.iter().all(|key| matches!(key, Value::Text(_))))
+    }
+
     pub fn last(&self) -> i64 {
         self.start.wrapping_add(self.length as i64 - 1)
     }
@@ -27,6 +69,7 @@ impl Axis {
         usize::try_from(index.checked_sub(self.start)?).ok().filter(|&position| position < self.length)
     }
 
+    /// The index at a position, as a label.
     pub fn index(&self, position: usize) -> Value {
         Value::numbered(self.start + position as i64, self.enumeration.as_ref())
     }
@@ -35,6 +78,9 @@ impl Axis {
 impl fmt::Display for Axis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.enumeration {
+            Some(enumeration) if enumeration.keys().is_some() => {
+                out.write_str(&Value::list(enumeration.keys().unwrap_or_default().iter().cloned()).brief())
+            }
             Some(enumeration) if self.length == enumeration.members().len() => out.write_str(enumeration.name()),
             Some(_) => write!(out, "{}..{}", self.index(0), self.index(self.length - 1)),
             None => write!(out, "{}..{}", self.start, self.last()),
@@ -43,10 +89,19 @@ impl fmt::Display for Axis {
 }
 
 /// The indices of the entry at `place`, counted row by row.
-pub(crate) fn indices_at(axes: &[Axis], mut place: usize) -> Vec<Value> {
+pub(crate) fn indices_at(axes: &[Axis], place: usize) -> Vec<Value> {
+    along_axes(axes, place, Axis::index)
+}
+
+/// The same as a file writes them.
+pub(crate) fn keys_at(axes: &[Axis], place: usize) -> Vec<Value> {
+    along_axes(axes, place, Axis::key)
+}
+
+fn along_axes(axes: &[Axis], mut place: usize, index_at: fn(&Axis, usize) -> Value) -> Vec<Value> {
     let mut indices = vec![Value::Blank; axes.len()];
     for (axis, index) in axes.iter().zip(&mut indices).rev() {
-        *index = axis.index(place % axis.length);
+        *index = index_at(axis, place % axis.length);
         place /= axis.length;
     }
     indices
@@ -86,10 +141,22 @@ pub(crate) struct Array {
 
 impl Array {
     pub fn new(axes: Vec<Axis>, items: Vec<Value>) -> Array {
-        let depth = 1 + items.iter().map(Value::depth).max().unwrap_or(0);
-        let constant = items.iter().all(Value::is_constant);
-        let weight = items.iter().map(Value::weight).fold(0, usize::saturating_add);
-        Array { axes, items, spans: Vec::new(), depth, constant, weight }
+        let (mut depth, mut constant, mut weight) = (0, true, 0usize);
+        for item in &items {
+            depth = depth.max(item.depth());
+            constant &= item.is_constant();
+            weight = weight.saturating_add(item.weight());
+        }
+        Array { axes, items, spans: Vec::new(), depth: depth + 1, constant, weight }
+    }
+
+    pub fn list(items: Vec<Value>) -> Array {
+        Array::new(vec![Axis::from_one(items.len())], items)
+    }
+
+    /// The same axes with other items.
+    pub fn mapped(&self, change: impl FnMut(&Value) -> Value) -> Array {
+        Array::new(self.axes.clone(), self.items.iter().map(change).collect())
     }
 
     pub fn grid(height: usize, width: usize, items: Vec<Value>) -> Array {
@@ -116,15 +183,20 @@ impl Array {
 
     /// A rectangular list of arrays as one array with more axes.
     pub fn unnested(&self) -> Option<Array> {
+        if !self.items.iter().all(Value::is_collection) {
+            return None;
+        }
         let rows: Vec<Arc<Array>> = self.items.iter().map(|item| item.array().ok()).collect::<Option<_>>()?;
         let first = rows.first()?;
         checked_length([rows.len(), first.items.len()]).ok()?;
-        rows.iter().all(|row| row.lengths() == first.lengths()).then(|| Array {
+        if rows.iter().any(|row| row.lengths() != first.lengths()) {
+            return None;
+        }
+        let has_spans = rows.iter().all(|row| row.spans.len() == row.items.len());
+        Some(Array {
             axes: self.axes.iter().chain(&first.axes).cloned().collect(),
             items: rows.iter().flat_map(|row| row.items.iter().cloned()).collect(),
-            spans: Some(rows.iter().flat_map(|row| row.spans.iter().cloned()).collect::<Vec<_>>())
-                .filter(|spans| spans.len() == rows.len() * first.items.len())
-                .unwrap_or_default(),
+            spans: if has_spans { rows.iter().flat_map(|row| row.spans.iter().cloned()).collect() } else { Vec::new() },
             depth: self.depth.max(2) - 1,
             ..*self
         })
@@ -150,10 +222,24 @@ impl Grid {
         inside.then(|| self.at(row as usize, column as usize))
     }
 
-    /// The row and column of a position given in the grid's own indices.
+    /// The row and column of a position given in the grid's own indices. One that is too far away to
+    /// tell stays too far away for a step to bring it inside.
     pub fn locate(&self, (row, column): (i64, i64)) -> (i64, i64) {
-        let far = |offset: i64| offset.clamp(i32::MIN.into(), i32::MAX.into());
-        (far(row.saturating_sub(self.array.axes[0].start)), far(column.saturating_sub(self.array.axes[1].start)))
+        (row.saturating_sub(self.array.axes[0].start), column.saturating_sub(self.array.axes[1].start))
+    }
+
+    /// The row and column of a constant position, by numbers or by keys.
+    pub fn place_of(&self, position: &Value) -> Result<(i64, i64)> {
+        let along = |axis: &Axis, index: &Value| match axis.keys() {
+            Some(_) => Ok(axis.find(index).map_or(i64::MIN, |position| position as i64)),
+            None => index.constant_code().map(|code| code.saturating_sub(axis.start)),
+        };
+        match position {
+            Value::Tuple(pair) if pair.items.len() == 2 && pair.constant => {
+                Ok((along(&self.array.axes[0], &pair.items[0])?, along(&self.array.axes[1], &pair.items[1])?))
+            }
+            _ => Ok(self.locate(position.position()?)),
+        }
     }
 
     /// Every row and column, row by row.

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::array::{Axis, entry_name, indices_at};
-use super::definition::Model;
+use super::array::Axis;
 use super::expr::Expr;
-use super::value::{Enumeration, Value, common_enumeration};
-use crate::diagnostic::{Error, Result, Span};
+use super::value::Value;
+use crate::diagnostic::Span;
 
 /// One entry of a `given`, whether or not a clue is supplied for it.
 #[derive(Clone, Debug)]
@@ -65,6 +64,8 @@ pub(crate) struct Parameter {
     pub given: bool,
     /// Its values shape the rules.
     pub read_by_rules: bool,
+    /// The rules read more than single entries of it.
+    pub read_whole: bool,
     /// Its shape sizes the puzzle.
     pub sizes_rules: bool,
     /// A `require` looks at its values.
@@ -86,6 +87,7 @@ impl Parameter {
             value: Value::Blank,
             given: false,
             read_by_rules: false,
+            read_whole: false,
             sizes_rules: false,
             checked: false,
             shown: false,
@@ -95,71 +97,14 @@ impl Parameter {
         }
     }
 
+    /// Whether the rules would notice a value of another shape, and so might adapt to it.
+    pub fn may_change_shape(&self) -> bool {
+        let is_read_in_part = self.holds_clues() || self.read_by_rules && !self.read_whole;
+        self.sizes_rules || self.given_shape.is_none() && !is_read_in_part
+    }
+
     /// Whether its values can be swapped without compiling again.
     pub fn holds_clues(&self) -> bool {
         self.given && !self.read_by_rules
-    }
-}
-
-impl Model {
-    /// The value as a clue for this entry of a `given`, or why it cannot be one.
-    pub(crate) fn admit_clue(&self, clue: &Clue, value: &Value) -> Result<Value> {
-        let subject = &clue.subject;
-        let named = |enumeration: &Enumeration| match value {
-            Value::Text(text) => Some(enumeration.members().iter().position(|member| **member == **text)? as i64 + 1),
-            _ => None,
-        };
-        let value =
-            subject.enumeration().and_then(named).map_or_else(|| value.clone(), |number| subject.with_number(number));
-        match (subject, value.code()) {
-            (Value::Tuple(_) | Value::Array(_), _) => {
-                Err(Error::new("clues are given to single values, or to an array of them"))
-            }
-            (Value::Term(..), None) if !value.is_blank() => {
-                Err(Error::new(format!("{} cannot be a clue for {}", value.description(), subject.description())))
-            }
-            (Value::Term(term, _), Some(code)) => {
-                common_enumeration([subject, &value])?;
-                match term.as_variable().filter(|&variable| !self.declaration_of(variable).domain.contains(code)) {
-                    Some(variable) => {
-                        let (name, domain) = (self.name_of(variable), &self.declaration_of(variable).domain);
-                        Err(Error::new(format!("the clue {value} is not in {domain}, the domain of {name}")))
-                    }
-                    None => Ok(value),
-                }
-            }
-            _ => Ok(value),
-        }
-    }
-
-    /// The parameter entry that a clue comes from: its name and indices.
-    pub(crate) fn origin_of(&self, clue: &Clue) -> Option<(&str, Vec<Value>)> {
-        let (parameter, place) = clue.origin?;
-        let parameter = &self.parameters[parameter];
-        let indices = parameter.value.rectangular().map_or(Vec::new(), |array| indices_at(&array.axes, place));
-        Some((parameter.name.text(), indices))
-    }
-
-    /// A clue in words: `cell[1,2] = 5`.
-    pub(crate) fn describe_clue(&self, clue: usize) -> String {
-        self.describe_as(&self.clues[clue], &self.clues[clue].value)
-    }
-
-    /// The same for another value.
-    pub(crate) fn describe_as(&self, clue: &Clue, value: &Value) -> String {
-        let (variable, statement) = (clue.variable(), &clue.statement);
-        match (variable.filter(|&variable| self.is_visible(variable)), self.origin_of(clue)) {
-            (Some(variable), _) => format!("{} = {value}", self.name_of(variable)),
-            (_, Some((name, indices))) => format!("{} = {value}", entry_name(name, &indices)),
-            _ => {
-                let indices = clue.place.map_or(Vec::new(), |place| indices_at(&statement.axes, place));
-                let context = if statement.loop_values.is_empty() { "" } else { " for " };
-                format!(
-                    "{} = {value}{context}{}",
-                    entry_name(&statement.subject.summary(), &indices),
-                    statement.loop_values
-                )
-            }
-        }
     }
 }

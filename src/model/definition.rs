@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::array::{Array, Axis};
 use super::clue::{Clue, Parameter};
+use super::enumeration::Enumeration;
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Fault};
 use super::parts::{Declaration, Expectation, Objective, Phase, Replay, Requirement, Rule, Show, Wish};
 use super::set::ValueSet;
-use super::value::{Enumeration, Value};
+use super::value::Value;
 use crate::diagnostic::{Error, Result, Span, limit};
 
 /// Variables and the constraints on them, read from a file or built in Rust.
@@ -167,6 +168,9 @@ impl Model {
     pub(crate) fn require_as(&mut self, rule: usize, condition: Expr) {
         let condition = condition.into_condition();
         self.admit(&condition);
+        if !condition.may_be_conjunction() && condition.as_constant().is_none() {
+            return self.requirements.push(Requirement { condition, rule });
+        }
         let conjuncts = condition.conjuncts().into_iter().filter(|part| part.as_constant() != Some(1));
         self.requirements.extend(conjuncts.map(|condition| Requirement { condition, rule }));
     }

@@ -11,7 +11,9 @@ const WORTH_REMEMBERING: u32 = 256;
 /// Runs one level of a recursion whose depth the input decides.
 #[inline]
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
+    const RED_ZONE_BYTES: usize = 256 << 10;
+    const GROWTH_BYTES: usize = 4 << 20;
+    stacker::maybe_grow(RED_ZONE_BYTES, GROWTH_BYTES, work)
 }
 
 /// Scratch space for evaluating.
@@ -118,9 +120,16 @@ impl Expr {
         }
     }
 
+    pub(super) fn may_be_conjunction(&self) -> bool {
+        match self.kind() {
+            Kind::Not(inner) => matches!(inner.kind(), Kind::Any(_) | Kind::Not(_)),
+            kind => matches!(kind, Kind::All(_)),
+        }
+    }
+
     /// The conditions whose conjunction this is.
     pub(crate) fn conjuncts(&self) -> Vec<Expr> {
-        if !matches!(self.kind(), Kind::All(_) | Kind::Not(_)) {
+        if !self.may_be_conjunction() {
             return vec![self.clone()];
         }
         let mut found = Vec::new();

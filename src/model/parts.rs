@@ -104,7 +104,8 @@ pub(crate) struct Wish {
 #[derive(Clone, Debug)]
 pub(crate) enum Expectation {
     Solutions(BigUint),
-    Optimum(i64),
+    /// A value for each objective.
+    Optimum(Vec<i64>),
 }
 
 /// A `show` line.
@@ -115,8 +116,6 @@ pub(crate) struct Show {
     pub options: Vec<ShowOption>,
     /// Which file of the program it stands in.
     pub file: usize,
-    /// It is text in quotes, which needs no label.
-    pub is_text: bool,
     /// It can be worked out only from a solution, and is blank until then.
     pub deferred: bool,
 }

@@ -149,7 +149,8 @@ impl fmt::Display for ValueSet {
         if let [(low, high)] = self.ranges[..] {
             return write!(out, "{low}..{high}");
         }
-        let shown: Vec<String> = self.values().take(12).map(|value| value.to_string()).collect();
-        write!(out, "[{}{}]", shown.join(", "), if self.size() > 12 { ", …" } else { "" })
+        const MOST_SHOWN: usize = 12;
+        let shown: Vec<String> = self.values().take(MOST_SHOWN).map(|value| value.to_string()).collect();
+        write!(out, "[{}{}]", shown.join(", "), if self.size() > MOST_SHOWN as u64 { ", …" } else { "" })
     }
 }

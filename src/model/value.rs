@@ -1,37 +1,14 @@
 //! The values of the language: constants, expressions over variables, and collections of both.
 
-use std::fmt;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::array::{Array, Axis, Grid, checked_length};
+use super::enumeration::Enumeration;
 use super::expr::Expr;
 use super::record::Record;
 use super::set::ValueSet;
 use crate::diagnostic::{Error, Result, Span, limit};
-
-/// An `enum`. Its members are numbered from 1.
-#[derive(Clone, Debug)]
-pub(crate) struct Enumeration(Arc<(Span, Vec<String>)>);
-
-impl Enumeration {
-    pub fn new(name: Span, members: Vec<String>) -> Enumeration {
-        Enumeration(Arc::new((name, members)))
-    }
-
-    pub fn name(&self) -> &str {
-        self.0.0.text()
-    }
-
-    pub fn members(&self) -> &[String] {
-        &self.0.1
-    }
-}
-
-impl PartialEq for Enumeration {
-    fn eq(&self, other: &Enumeration) -> bool {
-        self.0.0.identity() == other.0.0.identity()
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -50,8 +27,7 @@ pub(crate) enum Value {
 
 impl Value {
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
-        let items: Vec<Value> = items.into_iter().collect();
-        Array::new(vec![Axis::from_one(items.len())], items).into()
+        Array::list(items.into_iter().collect()).into()
     }
 
     pub fn tuple(items: Vec<Value>) -> Value {
@@ -83,9 +59,12 @@ impl Value {
 
     /// A term, or if it was made from constants alone, its constant value.
     pub fn computed(expr: Expr, enumeration: Option<Enumeration>, from_constants: bool) -> Result<Value> {
-        let constant = expr.as_constant().filter(|_| from_constants);
+        let constant = expr.as_constant();
         let term = Value::Term(expr.checked()?, enumeration);
-        Ok(constant.map(|number| term.with_number(number)).unwrap_or(term))
+        Ok(match constant {
+            Some(number) if from_constants => term.with_number(number),
+            _ => term,
+        })
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -118,13 +97,8 @@ impl Value {
     pub fn refilled(&self, entries: &mut dyn Iterator<Item = Value>) -> Value {
         match self {
             Value::Tuple(tuple) => Value::tuple(tuple.items.iter().map(|item| item.refilled(entries)).collect()),
-            _ => match self.array() {
-                Ok(array) => {
-                    Array::new(array.axes.clone(), array.items.iter().map(|item| item.refilled(entries)).collect())
-                        .into()
-                }
-                Err(_) => entries.next().unwrap_or(Value::Blank),
-            },
+            _ if !self.is_collection() => entries.next().unwrap_or(Value::Blank),
+            _ => self.array().map_or(Value::Blank, |array| array.mapped(|item| item.refilled(entries)).into()),
         }
     }
 
@@ -210,6 +184,39 @@ impl Value {
             },
             _ => self.code().is_some() && self.code() == other.code() && self.enumeration() == other.enumeration(),
         }
+    }
+
+    /// The order of two constants of one kind. Blank comes last, and tuples are ordered as in a dictionary.
+    pub fn order(&self, other: &Value) -> Result<Ordering> {
+        let in_turn = |one: &Array, other: &Array| {
+            let mut orders = one.items.iter().zip(&other.items).map(|(one, other)| one.order(other));
+            orders
+                .find(|order| !matches!(order, Ok(Ordering::Equal)))
+                .unwrap_or(Ok(one.items.len().cmp(&other.items.len())))
+        };
+        match (self, other) {
+            (Value::Blank, _) | (_, Value::Blank) => Ok(self.is_blank().cmp(&other.is_blank())),
+            (Value::Text(one), Value::Text(other)) => Ok(one.cmp(other)),
+            (Value::Tuple(one), Value::Tuple(other)) | (Value::Array(one), Value::Array(other)) => in_turn(one, other),
+            (Value::Record(one), Value::Record(other)) => in_turn(&one.values, &other.values),
+            _ => match (self.code(), other.code()) {
+                (Some(one), Some(another)) if self.enumeration() == other.enumeration() => Ok(one.cmp(&another)),
+                _ => Err(Error::new(format!("cannot order {} and {}", self.description(), other.description()))),
+            },
+        }
+    }
+
+    /// The same shape with each entry changed, through nested lists, tuples and records.
+    pub fn map_entries(&self, change: &mut dyn FnMut(&Value) -> Result<Value>) -> Result<Value> {
+        let mut all = |array: &Array| array.items.iter().map(|item| item.map_entries(change)).collect::<Result<_>>();
+        Ok(match self {
+            Value::Tuple(tuple) => Value::tuple(all(tuple)?),
+            Value::Array(array) => Array::new(array.axes.clone(), all(array)?).into(),
+            Value::Record(record) => {
+                Record::new(Arc::clone(&record.names), all(&record.values)?, record.row.clone()).into()
+            }
+            _ => change(self)?,
+        })
     }
 
     /// What sort of thing this is, for a message.
@@ -303,10 +310,11 @@ impl Value {
 
     /// A 2-D array or rectangular nested list.
     pub fn grid(&self) -> Result<Grid> {
-        let array = self.array().ok().and_then(|array| match array.axes.len() {
-            1 => array.unnested().map(Arc::new),
-            _ => Some(array),
-        });
+        let array = match self {
+            Value::Array(list) if list.axes.len() == 1 => list.unnested().map(Arc::new),
+            Value::Array(array) => Some(Arc::clone(array)),
+            _ => None,
+        };
         match array {
             Some(array) if array.axes.len() == 2 => {
                 Ok(Grid { height: array.axes[0].length, width: array.axes[1].length, array })
@@ -324,21 +332,6 @@ impl Value {
         let enumeration = common_enumeration(&array.items)?;
         let codes = array.items.iter().map(Value::constant_code);
         Ok((codes.collect::<Result<_>>()?, enumeration))
-    }
-
-    /// The value as it is written, cut short if it is long.
-    pub fn brief(&self) -> String {
-        use std::io::Write;
-        let mut buffer = [0; 60];
-        let mut room = &mut buffer[..];
-        let whole = write!(room, "{self}").is_ok();
-        let length = 60 - room.len();
-        format!("{}{}", String::from_utf8_lossy(&buffer[..length]), if whole { "" } else { "…" })
-    }
-
-    /// The value as a reader sees it: text without quotes.
-    pub fn plain(&self) -> String {
-        if let Value::Text(text) = self { text.to_string() } else { self.brief() }
     }
 }
 
@@ -367,31 +360,4 @@ impl From<Record> for Value {
     fn from(record: Record) -> Value {
         Value::Record(Arc::new(record))
     }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Value::Blank => out.write_str("blank"),
-            Value::Boolean(truth) => write!(out, "{truth}"),
-            Value::Integer(number) => write!(out, "{number}"),
-            Value::Text(text) => write!(out, "\"{text}\""),
-            Value::Member(enumeration, number) => out.write_str(&enumeration.members()[*number as usize - 1]),
-            Value::Term(..) => out.write_str("?"),
-            Value::Range(low, high) => write!(out, "{low}..{high}"),
-            Value::Tuple(tuple) => write_items(out, &tuple.items, &[], ["(", ")"]),
-            Value::Array(array) => write_items(out, &array.items, &array.axes, ["[", "]"]),
-            Value::Record(record) => record.fmt(out),
-        }
-    }
-}
-
-fn write_items(out: &mut fmt::Formatter<'_>, items: &[Value], axes: &[Axis], brackets: [&str; 2]) -> fmt::Result {
-    out.write_str(brackets[0])?;
-    let stride = axes.iter().skip(1).map(|axis| axis.length).product::<usize>().max(1);
-    for (place, row) in items.chunks(stride).enumerate() {
-        out.write_str(if place == 0 { "" } else { ", " })?;
-        if axes.len() > 1 { write_items(out, row, &axes[1..], brackets)? } else { write!(out, "{}", row[0])? }
-    }
-    out.write_str(brackets[1])
 }

@@ -30,7 +30,7 @@ impl<'a> ClueTarget<'a> {
                 .with_help("fill another parameter with `--set NAME=@FILE`")
         })?;
         let own_shape = parameter.value.rectangular().map(|array| array.lengths()).unwrap_or_default();
-        let flexible = parameter.sizes_rules || parameter.given_shape.is_none() && !parameter.holds_clues();
+        let flexible = parameter.may_change_shape();
         let lengths = parameter.given_shape.clone().unwrap_or(own_shape);
         let shape = match lengths[..] {
             [length] => (1, length),
@@ -38,19 +38,16 @@ impl<'a> ClueTarget<'a> {
             _ => return Err(Error::new("a clue file can fill only a list or a grid").at(&parameter.name)),
         };
         let blank = Value::from(Array::blank(&lengths)?);
-        let template = parameter.holds_clues().then(|| puzzle.with(&[(&parameter, blank)]).ok()).flatten();
-        let range = template.as_ref().and_then(|template| clue_range(template, &parameter)).or_else(|| {
-            let entries = parameter.value.rectangular().ok().filter(|_| !parameter.given)?;
-            let numbers: Vec<i64> = entries
-                .items
-                .iter()
-                .filter(|entry| !entry.is_blank())
-                .map(|entry| entry.integer().ok())
-                .collect::<Option<_>>()?;
+        let template = if parameter.holds_clues() { puzzle.with(&[(&parameter, blank)]).ok() } else { None };
+        let entries = parameter.value.rectangular().map(|array| array.items.clone()).unwrap_or_default();
+        let range = match &template {
+            Some(template) => clue_range(template, &parameter),
             // Without a `given`, nothing says that 0 cannot be a clue.
-            (!numbers.is_empty() && numbers.iter().all(|&number| number >= 0)).then_some((0, 9))
-        });
-        let expected = Expected { shape, flexible, range, has_box: named("box").is_some() };
+            None if !parameter.given && are_counts(&entries) => Some((0, 9)),
+            None => None,
+        };
+        let has_text = entries.iter().any(|entry| matches!(entry, Value::Text(_)));
+        let expected = Expected { shape, flexible, range, has_box: named("box").is_some(), has_text };
         Ok(ClueTarget { puzzle, parameter, expected, template, is_list: lengths.len() == 1 })
     }
 
@@ -76,6 +73,12 @@ impl<'a> ClueTarget<'a> {
         }
         self.puzzle.within(&[(&self.parameter, array.into())], limits)
     }
+}
+
+/// Whether there are numbers from 0 up, and nothing else but blanks.
+fn are_counts(entries: &[Value]) -> bool {
+    let mut clues = entries.iter().filter(|entry| !entry.is_blank()).peekable();
+    clues.peek().is_some() && clues.all(|clue| clue.integer().is_ok_and(|number| number >= 0))
 }
 
 /// The least and greatest clue, if all are numbers from 0 up.

@@ -97,9 +97,12 @@ impl Puzzle {
             Expectation::Optimum(expected) => {
                 let best = self.traced_solver()?.best()?;
                 *statistics += best.statistics;
-                let found = best.solution.and_then(|solution| solution.objective());
-                let found = found.map_or("no solution".to_owned(), |found| format!("optimum {found}"));
-                (best.stopped, format!("optimum {expected}"), found)
+                let words = |values: &[i64]| match values {
+                    [only] => format!("optimum {only}"),
+                    _ => format!("optimum {values:?}"),
+                };
+                let found = best.solution.map_or("no solution".to_owned(), |solution| words(&solution.objectives()));
+                (best.stopped, words(expected), found)
             }
         };
         stopped.map_or(Ok((expected, found)), |stopped| Err(stopped.into()))

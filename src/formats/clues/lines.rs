@@ -1,4 +1,4 @@
-//! The lines of a stream, in any encoding and with any line ends.
+//! The lines of a stream, with any line ends.
 
 use std::io::{BufRead, BufReader, Error, ErrorKind, Read, Result};
 
@@ -47,6 +47,10 @@ impl<'a> Lines<'a> {
             }
             if complete {
                 self.number += 1;
+                if memchr::memchr(0, &self.line).is_some() {
+                    let message = format!("line {} is not UTF-8 text; {}", self.number, text::HOW_TO_SAVE);
+                    return Err(Error::new(ErrorKind::InvalidData, message));
+                }
                 return Ok(Some((self.number, std::str::from_utf8(&self.line).map_err(Error::other)?)));
             }
         }

@@ -36,6 +36,16 @@ impl<'a> Split<'a> {
         self.packed.chars().count() == count && !self.unpadded().contains(&"")
     }
 
+    /// The number of cells, if the line is a row.
+    pub fn cell_count(&self) -> usize {
+        if self.fields.len() > 1 { self.fields.len() } else { self.packed.chars().count() }
+    }
+
+    /// Whether the fields are `A`, `B`, `C` and so on, as over a spreadsheet's columns.
+    pub fn is_lettering(&self) -> bool {
+        self.fields.len() > 1 && is_lettering(self.unpadded())
+    }
+
     pub fn has_short_fields(&self) -> bool {
         self.fields.iter().all(|field| field.len() <= 2)
     }
@@ -52,13 +62,15 @@ impl<'a> Split<'a> {
         let counts_from = |first: usize| {
             labels.iter().zip(first..).all(|(label, number)| label.trim_end_matches(".0").parse() == Ok(number))
         };
-        let is_lettered =
-            || labels.iter().zip('a'..).all(|(label, letter)| label.eq_ignore_ascii_case(&letter.to_string()));
         labels.len() == width
             && width > 1
             && corner.parse::<u16>().is_err()
-            && (counts_from(0) || counts_from(1) || is_lettered())
+            && (counts_from(0) || counts_from(1) || is_lettering(labels))
     }
+}
+
+fn is_lettering(labels: &[&str]) -> bool {
+    labels.iter().zip('a'..).all(|(label, letter)| label.eq_ignore_ascii_case(&letter.to_string()))
 }
 
 fn is_separator(symbol: char) -> bool {

@@ -1,30 +1,12 @@
-//! `param`, `let`, `enum` and `var`.
+//! `let`, `enum` and `var`.
 
 use super::scope::Meaning;
-use super::{Lowering, Replacement, Round};
+use super::state::{Lowering, Round};
 use crate::diagnostic::{Error, Result, text};
 use crate::lang::syntax::{Expression, Name, Pattern};
-use crate::model::{
-    Array, Axis, Enumeration, Parameter, Sort, Value, checked_length, indices_at, range_length, with_stack,
-};
+use crate::model::{Array, Axis, Enumeration, Sort, Value, checked_length, keys_at, range_length, with_stack};
 
 impl<'p> Lowering<'p> {
-    pub(super) fn param(&mut self, name: &'p Name, default: &'p Expression) -> Result<()> {
-        let identity = name.span.identity();
-        let value = match self.options.replacements.get(&identity).cloned() {
-            Some(Replacement::Value(value)) => value,
-            Some(Replacement::Expression(expression)) => self.constant(expression)?,
-            None => self.constant(default)?,
-        };
-        let parameters = &mut self.model.parameters;
-        let place = *self.parameters.entry(identity).or_insert_with(|| {
-            parameters.push(Parameter::new(name.span.clone()));
-            parameters.len() - 1
-        });
-        parameters[place].value = value;
-        self.scopes.declare(name, Meaning::Parameter(place))
-    }
-
     pub(super) fn let_(
         &mut self,
         pattern: &'p Pattern,
@@ -56,7 +38,7 @@ impl<'p> Lowering<'p> {
             return self.spend(2);
         };
         for place in 0..axes.iter().map(|axis| axis.length).product() {
-            let index = if let [axis] = &axes[..] { axis.index(place) } else { Value::tuple(indices_at(axes, place)) };
+            let index = if let [axis] = &axes[..] { axis.key(place) } else { Value::tuple(keys_at(axes, place)) };
             self.spend(1)?;
             self.in_round(Round { pattern, value: index, number: place + 1 }, |this| {
                 with_stack(|| this.tabulate(inner, value, items))
@@ -73,6 +55,9 @@ impl<'p> Lowering<'p> {
             {
                 parts.iter().zip(&whole.items).try_for_each(|(part, item)| self.bind(part, item.clone()))
             }
+            (Pattern::Tuple(parts, _), Value::Record(record)) if record.names.len() == parts.len() => {
+                parts.iter().zip(record.fields()).try_for_each(|(part, (_, field))| self.bind(part, field.clone()))
+            }
             (Pattern::Tuple(parts, span), value) => {
                 Err(Error::new(format!("cannot unpack {} into {}", value.brief(), text::counted(parts.len(), "part")))
                     .at(span))
@@ -81,16 +66,32 @@ impl<'p> Lowering<'p> {
     }
 
     pub(super) fn enum_(&mut self, name: &'p Name, members: &'p [Name]) -> Result<()> {
-        let enumeration =
-            Enumeration::new(name.span.clone(), members.iter().map(|member| member.text().to_owned()).collect());
-        let values: Vec<Value> =
-            (1..=members.len() as i64).map(|number| Value::Member(enumeration.clone(), number)).collect();
-        self.scopes.declare(name, Meaning::Value(Value::list(values.clone())))?;
-        members
-            .iter()
-            .zip(values)
-            .try_for_each(|(member, value)| self.scopes.declare(member, Meaning::Value(value)))?;
-        self.spend(members.len() * 4)
+        let names = members.iter().map(|member| member.text().to_owned()).collect();
+        let values = self.declare_enum(name, Enumeration::new(name.span.clone(), names))?;
+        members.iter().zip(values).try_for_each(|(member, value)| self.scopes.declare(member, Meaning::Value(value)))
+    }
+
+    pub(super) fn enum_of(&mut self, name: &'p Name, list: &'p Expression) -> Result<()> {
+        let items = self.constant(list)?.array().map_err(|error| error.at(&list.span))?;
+        let at_item =
+            |place: usize, fault: &str| Error::new(format!("item {} of this list {fault}", place + 1)).at(&list.span);
+        if let Some(place) = items.items.iter().position(Value::is_blank) {
+            return Err(at_item(place, "is blank, but each value of an enum needs a name"));
+        }
+        let enumeration = Enumeration::new(name.span.clone(), items.items.iter().map(Value::label).collect());
+        if let Some(place) = enumeration.first_repeat() {
+            return Err(at_item(place, &format!("repeats {}", items.items[place].brief()))
+                .with_help("each value of an enum needs a name of its own; `unique(…)` drops repeats that are meant"));
+        }
+        self.declare_enum(name, enumeration).map(drop)
+    }
+
+    /// The name stands for the list of the values, and as a function finds a value by its name.
+    fn declare_enum(&mut self, name: &'p Name, enumeration: Enumeration) -> Result<Vec<Value>> {
+        let numbers = 1..=enumeration.members().len() as i64;
+        let values: Vec<Value> = numbers.map(|number| Value::Member(enumeration.clone(), number)).collect();
+        self.scopes.declare(name, Meaning::Enum(Value::list(values.clone()), enumeration))?;
+        self.spend(values.len() * 4).and(Ok(values))
     }
 
     pub(super) fn var(
@@ -127,32 +128,37 @@ impl<'p> Lowering<'p> {
     }
 }
 
-/// The axes that an index set stands for: one for a range or an enum, two for `cells(g)`.
+/// The axes that an index set stands for: one for a range, an enum or a list, two for `cells(g)`.
 fn axes_of(set: &Value) -> Result<Vec<Axis>> {
-    let refusal = || set.mismatch("a range, an enum or `cells(…)` as an index set");
+    let refusal = || set.mismatch("a range, an enum, a list of constants or `cells(…)` as an index set");
     let array = match *set {
         Value::Range(start, end) => {
             return Ok(vec![Axis { start, length: range_length(start, end), enumeration: None }]);
         }
-        Value::Array(ref array) => array,
+        Value::Array(ref array) if set.is_constant() => array,
         _ => return Err(refusal()),
     };
-    let axes = match array.items.first() {
-        Some(first) if array.axes.len() == 1 => {
-            vec![Axis {
-                start: first.code().ok_or_else(refusal)?,
-                length: array.items.len(),
-                enumeration: first.enumeration().cloned(),
-            }]
-        }
-        _ => array.axes.clone(),
+    let (Some(first), [_]) = (array.items.first(), &array.axes[..]) else {
+        let is_own_position = |(place, item): (usize, &Value)| match item {
+            Value::Tuple(position) if position.items.len() == array.axes.len() => {
+                position.items.iter().zip(keys_at(&array.axes, place)).all(|(index, key)| index.same_constant(&key))
+            }
+            _ => false,
+        };
+        return if array.items.iter().enumerate().all(is_own_position) {
+            Ok(array.axes.clone())
+        } else {
+            Err(refusal())
+        };
     };
-    let is_own_index = |(place, item): (usize, &Value)| match &axes[..] {
-        [axis] => {
-            item.code().and_then(|index| axis.position(index)) == Some(place)
-                && item.enumeration() == axis.enumeration.as_ref()
-        }
-        _ => item.same_constant(&Value::tuple(indices_at(&axes, place))),
-    };
-    if array.items.iter().enumerate().all(is_own_index) { Ok(axes) } else { Err(refusal()) }
+    let run =
+        Axis { start: first.code().unwrap_or(1), length: array.items.len(), enumeration: first.enumeration().cloned() };
+    if array.items.iter().enumerate().all(|(place, item)| run.find(item) == Some(place)) {
+        return Ok(vec![run]);
+    }
+    let keyed = Axis::keyed(array.items.clone()).map_err(|place| {
+        Error::new(format!("the index {} occurs twice", array.items[place].brief()))
+            .with_help("`unique(…)` drops repeats")
+    })?;
+    Ok(vec![keyed])
 }

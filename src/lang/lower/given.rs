@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::index;
 use super::scope::Meaning;
-use super::{Givens, Lowering, index};
+use super::state::{Givens, Lowering};
 use crate::diagnostic::{Error, Result};
 use crate::lang::syntax::{Expression, ExpressionKind};
 use crate::model::{Array, Clue, Given, Value};

@@ -1,9 +1,9 @@
-//! Indexing and slicing, with constants or variables.
+//! Indexing and slicing, with constants or variables, and the fields of records.
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Result, Span, text};
-use crate::model::{Array, Axis, Expr, Value, checked_length, common_enumeration};
+use crate::model::{Array, Axis, Enumeration, Expr, Value, ValueSet, checked_length, common_enumeration};
 
 /// An index and where it is written; `None` for `..`.
 pub(super) type Subscript<'a> = Option<(Value, &'a Span)>;
@@ -12,11 +12,15 @@ pub(super) type Subscript<'a> = Option<(Value, &'a Span)>;
 enum Pick {
     One(usize),
     Several(Vec<usize>),
+    All,
     /// A position from 0 that depends on variables.
     Variable(Expr),
 }
 
 pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Result<Value> {
+    if let Some(entry) = by_key(whole, name, subscripts) {
+        return entry;
+    }
     match subscripts {
         [Some((Value::Tuple(position), span))] => {
             let parts: Vec<_> = position.items.iter().map(|part| Some((part.clone(), *span))).collect();
@@ -30,6 +34,44 @@ pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) ->
     }
 }
 
+/// A record's field by its name, or an entry of a list whose keys are tuples.
+fn by_key(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Option<Result<Value>> {
+    let (array, axis) = match (whole, subscripts) {
+        (Value::Record(_), [Some((key, span))]) if key.is_constant() => {
+            return Some(named_field(whole, &key.label(), span));
+        }
+        (Value::Array(array), _) if array.axes.len() == 1 => (array, &array.axes[0]),
+        _ => return None,
+    };
+    let Value::Tuple(_) = axis.keys()?.first()? else { return None };
+    let key = match subscripts {
+        [Some((key @ Value::Tuple(_), _))] => key.clone(),
+        [_] => return None,
+        _ => Value::tuple(subscripts.iter().map(|part| Some(part.as_ref()?.0.clone())).collect::<Option<_>>()?),
+    };
+    Some(position(axis, &key, name).map(|position| array.items[position].clone()))
+}
+
+/// A field of a record, or that column of a table.
+pub(super) fn field(whole: &Value, name: &Span) -> Result<Value> {
+    named_field(whole, name.text(), name)
+}
+
+fn named_field(whole: &Value, name: &str, span: &Span) -> Result<Value> {
+    match whole {
+        Value::Record(record) => record.get(name).cloned().ok_or_else(|| {
+            let help = text::suggestion(name, record.names.iter().map(String::as_str))
+                .unwrap_or_else(|| format!("its fields are {}", text::abridged(&text::listed(&record.names), 200)));
+            Error::new(format!("this record has no field `{name}`")).at(span).with_help(help)
+        }),
+        Value::Array(table) => {
+            let column = table.items.iter().map(|record| named_field(record, name, span)).collect::<Result<_>>()?;
+            Ok(Array::new(table.axes.clone(), column).into())
+        }
+        _ => Err(whole.mismatch(&format!("a record with the field `{name}`")).at(span)),
+    }
+}
+
 fn is_list_of_positions(whole: &Value, list: &Array) -> bool {
     list.items.first().map_or(whole.is_collection(), |first| matches!(first, Value::Tuple(_)))
 }
@@ -40,8 +82,9 @@ fn index_axes(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Resul
         _ if whole.is_collection() => whole.array()?,
         _ => return Err(Error::new(format!("`{}` is {}, which has no entries", name.summary(), whole.description()))),
     };
-    let is_constant_index =
-        |subscript: &Subscript<'_>| subscript.as_ref().is_some_and(|(index, _)| index.code().is_some());
+    let is_constant_index = |subscript: &Subscript<'_>| {
+        subscript.as_ref().is_some_and(|(index, _)| index.is_constant() && !index.is_collection())
+    };
     while array.axes.len() < subscripts.len() && array.items.first().is_some_and(Value::is_collection) {
         let (outer, inner) = subscripts.split_at(array.axes.len());
         if outer.iter().all(is_constant_index) {
@@ -59,7 +102,7 @@ fn index_axes(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Resul
         );
     }
     let picks = array.axes.iter().zip(subscripts).map(|(axis, subscript)| match subscript {
-        None => Ok(Pick::Several((0..axis.length).collect())),
+        None => Ok(Pick::All),
         Some((index, span)) => pick(axis, index, name).map_err(|error| error.at(span)),
     });
     if subscripts.iter().all(is_constant_index) {
@@ -73,27 +116,61 @@ fn index_axes(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Resul
 }
 
 fn pick(axis: &Axis, index: &Value, name: &Span) -> Result<Pick> {
-    let check_kind = |index: &Value| match &axis.enumeration {
+    match (index, axis.keys()) {
+        (Value::Term(term, enumeration), Some(keys)) if enumeration.is_some() || !axis.has_text_keys() => {
+            keyed_position(term, enumeration.as_ref(), keys).map(Pick::Variable)
+        }
+        (Value::Term(term, _), keys) => {
+            if keys.is_none() {
+                check_kind(axis, index)?;
+            }
+            Ok(Pick::Variable((term - axis.start).only_if([term.is_in(axis.start..=axis.last())])))
+        }
+        _ if index.is_collection() => index
+            .array()?
+            .items
+            .iter()
+            .map(|index| position(axis, index, name))
+            .collect::<Result<_>>()
+            .map(Pick::Several),
+        _ => position(axis, index, name).map(Pick::One),
+    }
+}
+
+fn check_kind(axis: &Axis, index: &Value) -> Result<()> {
+    match &axis.enumeration {
         wanted if wanted.as_ref() == index.enumeration() => Ok(()),
         Some(enumeration) => Err(index.mismatch(&format!("a value of {}", enumeration.name()))),
         None => Err(index.mismatch("a number")),
-    };
-    let position = |index: &Value| {
-        check_kind(index)?;
-        axis.position(index.constant_code()?)
-            .ok_or_else(|| Error::new(format!("`{}` runs over {axis}, but the index is {index}", name.summary())))
-    };
-    match index {
-        Value::Term(term, _) => {
-            check_kind(index)?;
-            let inside = term.is_in(axis.start..=axis.last());
-            Ok(Pick::Variable((term - axis.start).only_if([inside])))
-        }
-        _ if index.is_collection() => {
-            index.array()?.items.iter().map(position).collect::<Result<_>>().map(Pick::Several)
-        }
-        _ => position(index).map(Pick::One),
     }
+}
+
+fn position(axis: &Axis, index: &Value, name: &Span) -> Result<usize> {
+    if let Some(position) = axis.find(index) {
+        return Ok(position);
+    }
+    let help = match (&axis.enumeration, index) {
+        (Some(enumeration), Value::Text(text)) => enumeration.suggestion(text),
+        _ if axis.keys().is_some() && index.is_constant() => None,
+        _ => check_kind(axis, index).and_then(|()| index.constant_code()).map(|_| None)?,
+    };
+    let message = format!("`{}` runs over {axis}, but the index is {}", name.summary(), index.brief());
+    Err(Error::new(message).with_any_help(help))
+}
+
+/// The position of the key that a variable equals: by value for numbers, and by name for an enum.
+fn keyed_position(term: &Expr, enumeration: Option<&Enumeration>, keys: &[Value]) -> Result<Expr> {
+    let code = |key: &Value| match enumeration {
+        Some(enumeration) => Ok(enumeration.member(key).ok().and_then(|member| member.code())),
+        None => key
+            .integer()
+            .map(Some)
+            .map_err(|_| Error::new(format!("a number cannot stand for the index {}", key.brief()))),
+    };
+    let codes = keys.iter().map(code).collect::<Result<Vec<_>>>()?;
+    let steps = (0..).zip(&codes).filter_map(|(position, code)| Some((position, term.equals((*code)?))));
+    let inside = term.is_in(codes.iter().flatten().copied().collect::<ValueSet>());
+    Ok(Expr::weighted_sum(steps).only_if([inside]))
 }
 
 /// The entries that the picks name: an array over the sliced axes, chosen along the variable ones.
@@ -110,6 +187,10 @@ fn gather(array: &Array, picks: &[Pick]) -> Result<Value> {
             Pick::Several(positions) => {
                 axes.push(Axis::from_one(positions.len()));
                 (positions.clone(), vec![0])
+            }
+            Pick::All => {
+                axes.push(if axis.keys().is_some() { axis.clone() } else { Axis::from_one(axis.length) });
+                ((0..axis.length).collect(), vec![0])
             }
             Pick::Variable(position) => {
                 choice = Some(choice.map_or(position.clone(), |outer| outer * axis.length as i64 + position));
@@ -154,7 +235,7 @@ pub(super) fn select(position: &Expr, options: &[Value]) -> Result<Value> {
         Value::Blank => Ok(Expr::undefined()),
         _ => option.scalar().map_err(|_| {
             Error::new(format!("a variable cannot choose {}", option.description()))
-                .with_help("to draw text, use `show … with symbols: […]`")
+                .with_help("make the texts an enum; only inside a `show` can a variable choose text")
         }),
     };
     let terms = options.iter().map(term).collect::<Result<Vec<_>>>()?;

@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use crate::constraints::lex_order;
 use crate::diagnostic::{Error, Result, Span};
 use crate::lang::syntax::Operator;
-use crate::model::{Expr, Value, checked_length, common_enumeration};
+use crate::model::{Enumeration, Expr, Value, checked_length, common_enumeration};
 
 pub(super) fn not(operand: &Value) -> Result<Value> {
     match operand {
         Value::Boolean(truth) => Ok(Value::Boolean(!truth)),
+        Value::Array(_) => operand.map_entries(&mut not),
         _ => Value::computed(!operand.condition()?, None, false),
     }
 }
@@ -73,8 +74,15 @@ pub(super) fn compare(operator: Operator, left: &Value, right: &Value) -> Result
         }
         _ => {
             let (Ok(one), Ok(other)) = (left.scalar(), right.scalar()) else {
-                let help = (left.is_blank() || right.is_blank())
-                    .then_some("test a clue with `!= blank` first, or use `given`, which skips blanks");
+                let help = match (left.enumeration().or(right.enumeration()), left, right) {
+                    (Some(enumeration), Value::Text(_), _) | (Some(enumeration), _, Value::Text(_)) => {
+                        Some(naming_advice(enumeration))
+                    }
+                    (_, Value::Blank, _) | (_, _, Value::Blank) => {
+                        Some("test a clue with `!= blank` first, or use `given`, which skips blanks".to_owned())
+                    }
+                    _ => None,
+                };
                 return Err(Error::new(format!("cannot compare {} with {}", left.description(), right.description()))
                     .with_any_help(help));
             };
@@ -90,6 +98,10 @@ pub(super) fn compare(operator: Operator, left: &Value, right: &Value) -> Result
             Value::computed(relate(&one, other), None, constant)
         }
     }
+}
+
+pub(super) fn naming_advice(enumeration: &Enumeration) -> String {
+    format!("`{}(text)` is the value that a text names", enumeration.name())
 }
 
 /// Tuples are equal entry by entry, and ordered as in a dictionary.

@@ -4,13 +4,15 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Result};
 use crate::lang::syntax::{Def, Name, Symbol};
-use crate::model::Value;
+use crate::model::{Enumeration, Value};
 
 #[derive(Clone)]
 pub(super) enum Meaning<'p> {
     Value(Value),
     /// By its place in the model.
     Parameter(usize),
+    /// With the list of its values.
+    Enum(Value, Enumeration),
     Function(&'p Def, View),
 }
 

@@ -2,95 +2,15 @@
 
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::parser::Rule;
-use super::scan::first_word;
+use super::grammar::Rule;
+use super::habits::foreign_statement;
+use super::words::first_word;
 use crate::diagnostic::{Error, Span, limit, text};
 
-const RESERVED: [&str; 21] = [
-    "param",
-    "let",
-    "def",
-    "enum",
-    "var",
-    "for",
-    "where",
-    "if",
-    "then",
-    "else",
-    "or",
-    "xor",
-    "and",
-    "not",
-    "in",
-    "div",
-    "mod",
-    "true",
-    "false",
-    "blank",
-    "generating",
-];
-const STATEMENT_WORDS: [&str; 17] = [
-    "param", "let", "def", "enum", "var", "hidden", "for", "if", "rule", "given", "require", "minimize", "maximize",
-    "show", "expect", "use", "set",
-];
-
-/// Spellings from other languages, and ours.
-const HABITS: [(&str, &str); 12] = [
-    ("&&", "and"),
-    ("||", "or"),
-    ("&", "and"),
-    ("|", "or"),
-    ("%", "mod"),
-    ("**", "^"),
-    ("<=>", "<->"),
-    ("=>", "->"),
-    ("<>", "!="),
-    ("//", "#"),
-    ("/\\", "and"),
-    ("\\/", "or"),
-];
-
-/// Characters that editors and keyboards put in place of ours, with their names.
-const LOOKALIKES: [(&str, &str, &str); 13] = [
-    ("“”„", "curly quote", "\""),
-    ("‘’", "curly quote", "\""),
-    ("'", "single quote", "\""),
-    ("，", "full-width comma", ","),
-    ("、", "ideographic comma", ","),
-    ("−–—", "dash", "-"),
-    ("×·", "multiplication sign", "*"),
-    ("÷", "division sign", "/"),
-    ("≠", "not-equal sign", "!="),
-    ("≤", "less-or-equal sign", "<="),
-    ("≥", "greater-or-equal sign", ">="),
-    ("…", "ellipsis", ".."),
-    ("→", "arrow", "->"),
-];
-
-/// If the text begins with a symbol that the language does not have: its length, and the error.
-pub(super) fn foreign_symbol(rest: &str) -> Option<(usize, Error)> {
-    if let Some((habit, ours)) = HABITS.iter().find(|(habit, _)| rest.starts_with(habit)) {
-        return Some((
-            habit.len(),
-            Error::new(format!("`{habit}` is not part of the language")).with_help(format!("write `{ours}`")),
-        ));
-    }
-    let character = rest.chars().next()?;
-    if "+-*/^<>=,:".contains(character) || rest.starts_with("..") || rest.starts_with("!=") {
-        return None;
-    }
-    let narrow = char::from_u32(u32::from(character).wrapping_sub(0xfee0)).filter(char::is_ascii_graphic);
-    let (name, help) = match (LOOKALIKES.iter().find(|(forms, ..)| forms.contains(character)), narrow, character) {
-        (Some((_, name, ours)), ..) => (*name, Some(format!("write `{ours}`"))),
-        (_, Some(ours), _) => ("full-width character", Some(format!("write `{ours}`"))),
-        (.., '!') => ("character", Some("write `not`".into())),
-        (.., '.') => ("character", Some("numbers are whole, and a range is written `1..9`".into())),
-        (.., char::REPLACEMENT_CHARACTER) => ("character", Some("save the file as UTF-8".into())),
-        _ => ("character", None),
-    };
-    let error = Error::new(format!("unexpected {name} `{character}` (U+{:04X})", u32::from(character)));
-    Some((character.len_utf8(), error.with_any_help(help)))
-}
+const RESERVED: &str =
+    "param let def enum var for where if then else or xor and not in div mod true false blank generating";
+const STATEMENT_WORDS: &str =
+    "param let def enum var hidden for if rule given require prefer minimize maximize show expect use set";
 
 pub(super) fn too_deep(span: &Span) -> Error {
     Error::new(format!("this is nested deeper than the limit of {}", limit::NESTING)).at(span)
@@ -117,10 +37,10 @@ pub(super) fn unexpected(failure: &pest::error::Error<Rule>, prepared: &str, who
         }
     };
     let line = prepared[..place].rsplit(['\n', ';', '{']).next().unwrap_or("").trim();
-    let span = whole.source.span(whole.start as usize + start, whole.start as usize + end);
+    let span = whole.part(start, end);
     Error::new(format!("expected {}, but found {found}", describe(expected)))
         .at(&span)
-        .with_any_help(advice(expected, line, word))
+        .with_any_help(foreign_statement(line, rest).or_else(|| advice(expected, line, word)))
 }
 
 fn describe(expected: &[Rule]) -> &'static str {
@@ -137,6 +57,8 @@ fn describe(expected: &[Rule]) -> &'static str {
         (Rule::in_, "`in`"),
         (Rule::equals, "`=`"),
         (Rule::colon, "`:`"),
+        (Rule::shape, "`list`, `grid` or `table(…)`"),
+        (Rule::entry, "a field such as `name: value`"),
         (Rule::parameters, "parameters in `( )`"),
         (Rule::option, "an option such as `boxes: (3, 3)`"),
         (Rule::name, "a name"),
@@ -147,6 +69,7 @@ fn describe(expected: &[Rule]) -> &'static str {
     ];
     let has = |rule: Rule| expected.contains(&rule);
     match by_priority.iter().find(|(rule, _)| has(*rule)) {
+        _ if has(Rule::end) && has(Rule::equals) => "`=` or the end of the statement",
         _ if has(Rule::end) && !has(Rule::operator) => "a new statement",
         _ if has(Rule::then_word) && has(Rule::block) => "`then` or `{`",
         Some((_, description)) => description,
@@ -163,20 +86,21 @@ fn advice(expected: &[Rule], line: &str, found: &str) -> Option<String> {
             return Some("a number has the digits 0 to 9 alone; to multiply, write `2 * x`".into());
         }
         _ if found == "not" && expected.contains(&Rule::operator) => return Some("write `not (x in …)`".into()),
-        _ if RESERVED.contains(&found) && !expected.contains(&Rule::operator) => {
+        _ if RESERVED.split(' ').any(|word| word == found) && !expected.contains(&Rule::operator) => {
             return Some(format!("`{found}` is a reserved word, so it cannot be a name"));
         }
         _ if expected.contains(&Rule::else_word) => "if c then a else b",
         "var" | "hidden" => "var x[1..3] in 1..9",
-        "param" => "param n = 8",
+        "param" => "param n = 8` or `param staff: table(name, wage)",
         "let" => "let m = n * n",
         "def" => "def beside(a, b) = abs(a - b) == 1",
-        "enum" => "enum Pet { dog, fox }",
+        "enum" => "enum Pet { dog, fox }` or `enum Nurse = [p.name for p in staff]",
+        "prefer" => "prefer x == 1 with cost: 5",
         "for" => "for i in 1..n where i != 3 { … }",
         "rule" => "rule \"row {i}\" { … }",
         "expect" => "expect 1 solution",
-        _ if line == opening && !STATEMENT_WORDS.contains(&opening) => {
-            return text::suggestion(opening, STATEMENT_WORDS);
+        _ if line == opening && STATEMENT_WORDS.split(' ').all(|word| word != opening) => {
+            return text::suggestion(opening, STATEMENT_WORDS.split(' '));
         }
         _ => return None,
     };

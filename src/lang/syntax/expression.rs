@@ -2,9 +2,11 @@
 
 use pest::iterators::Pair;
 
-use super::parser::{Builder, Children, Rule};
+use super::builder::{Builder, Children, distinct_names};
+use super::complaint;
+use super::grammar::Rule;
 use super::tree::*;
-use super::{complaint, grid};
+use crate::data::read_grid;
 use crate::diagnostic::{Error, Result, Span, limit};
 use crate::model::{Value, with_stack};
 
@@ -46,16 +48,35 @@ impl Builder<'_> {
         } else {
             self.primary(pair, span, parts)?
         };
-        while let Some(pair) = parts.take_if(Rule::subscripts) {
-            let (span, mut inside) = (operand.span.to(&self.span(&pair)), Children::of(pair));
+        while let Some(pair) = parts.take_if(Rule::subscripts).or_else(|| parts.take_if(Rule::field)) {
+            let suffix = self.span(&pair);
+            let span = operand.span.to(&suffix);
             self.descend(&span)?;
-            let subscript =
-                |pair: Pair<'_, Rule>| (pair.as_rule() != Rule::whole).then(|| self.expression(pair)).transpose();
-            let subscripts = std::iter::from_fn(|| inside.take_any()).map(subscript).collect::<Result<_>>()?;
-            operand = Expression { kind: ExpressionKind::Index(Box::new(operand), subscripts), span };
+            let kind = match pair.as_rule() {
+                Rule::field => ExpressionKind::Field(Box::new(operand), suffix.part(1, suffix.text().len())),
+                _ => ExpressionKind::Index(Box::new(operand), self.subscripts(pair)?),
+            };
+            operand = Expression { kind, span };
         }
         self.depth = depth;
         Ok(operand)
+    }
+
+    fn subscripts(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Option<Expression>>> {
+        let (mut parts, mut subscripts) = (Children::of(pair), Vec::new());
+        while let Some(part) = parts.take_any() {
+            subscripts.push(if part.as_rule() == Rule::whole { None } else { Some(self.expression(part)?) });
+        }
+        Ok(subscripts)
+    }
+
+    fn record(&mut self, pair: Pair<'_, Rule>) -> Result<ExpressionKind> {
+        let entries = Children::of(pair).take_all(Rule::entry, |entry| {
+            let mut parts = Children::of(entry);
+            Ok((self.span(&parts.take()), self.expression(parts.take())?))
+        })?;
+        let (names, values): (Vec<Span>, Vec<Expression>) = entries.into_iter().unzip();
+        Ok(ExpressionKind::Record(distinct_names(&names)?, values))
     }
 
     /// Counts the nesting that brackets do not show: prefixes, and subscripts in a row.
@@ -75,7 +96,7 @@ impl Builder<'_> {
             (Rule::constant, truth) => ExpressionKind::Literal(Value::Boolean(truth == "true")),
             (Rule::grid, _) => {
                 let start = span.start + pair.as_str().find('~').expect("a grid has a body") as u32;
-                ExpressionKind::Literal(grid::read_grid(&Span { start, end: span.end - 1, ..span.clone() })?)
+                ExpressionKind::Literal(read_grid(&Span { start, end: span.end - 1, ..span.clone() })?.into())
             }
             (Rule::name, _) => match (self.name(pair), following.take_if(Rule::arguments)) {
                 (name, None) => ExpressionKind::Name(name.symbol),
@@ -91,6 +112,7 @@ impl Builder<'_> {
                     )
                 }
             },
+            (Rule::record, _) => self.record(pair)?,
             (Rule::list, _) => self.list(pair)?,
             (Rule::parentheses, _) => {
                 let mut parts = Children::of(pair);
@@ -99,7 +121,7 @@ impl Builder<'_> {
                     // A name is known by its span, which must stay its own.
                     (None, ExpressionKind::Name(_)) => return Ok(first),
                     (None, _) => first.kind,
-                    _ => ExpressionKind::Tuple(
+                    _ => tuple(
                         [first]
                             .into_iter()
                             .chain(parts.take_all(Rule::expression, |item| self.expression(item))?)
@@ -126,5 +148,17 @@ impl Builder<'_> {
         let mut parts = Children::of(pair).take_all(Rule::expression, |part| self.expression(part))?.into_iter();
         let otherwise = parts.next_back().ok_or_else(|| Error::new("an `if` needs an `else`").at(&span))?;
         Ok(ExpressionKind::Choice(std::iter::from_fn(|| parts.next().zip(parts.next())).collect(), Box::new(otherwise)))
+    }
+}
+
+/// A tuple of plain numbers, such as a step, is made once and not in each round of a loop.
+fn tuple(items: Vec<Expression>) -> ExpressionKind {
+    let number = |item: &Expression| match &item.kind {
+        ExpressionKind::Literal(number @ Value::Integer(_)) => Some(number.clone()),
+        _ => None,
+    };
+    match items.iter().map(number).collect() {
+        Some(numbers) => ExpressionKind::Literal(Value::tuple(numbers)),
+        None => ExpressionKind::Tuple(items),
     }
 }

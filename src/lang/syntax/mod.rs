@@ -1,13 +1,18 @@
 //! Reads text into a syntax tree.
 
+mod builder;
 mod complaint;
 mod expression;
-mod grid;
+mod grammar;
+mod habits;
 mod parser;
 mod scan;
 mod statement;
+mod template;
 mod tree;
+mod words;
 
-pub(crate) use grid::read_grid;
-pub(super) use parser::{Symbols, parse_expression, parse_file};
+pub(super) use builder::Symbols;
+pub(super) use habits::{foreign_function, foreign_name};
+pub(super) use parser::{parse_expression, parse_file};
 pub(super) use tree::*;

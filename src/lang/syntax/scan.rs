@@ -4,7 +4,8 @@
 //! The result has the same length as the text, so positions carry over. `grammar/csp.pest` says
 //! what is blanked in it.
 
-use super::complaint;
+use super::words::{first_word, is_letter};
+use super::{complaint, habits};
 use crate::diagnostic::{Error, Result, Span, limit};
 
 /// A statement runs on after a line that ends in one of these words, or in any operator.
@@ -55,19 +56,9 @@ pub(super) fn prepare(span: &Span) -> Result<String> {
     Ok(String::from_utf8(scanner.prepared).expect("whole characters are replaced by ASCII"))
 }
 
-pub(super) fn is_letter(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || character == '_'
-        || !character.is_ascii() && pest::unicode::XID_CONTINUE(character)
-}
-
-pub(super) fn first_word(text: &str) -> &str {
-    &text[..text.find(|next| !is_letter(next)).unwrap_or(text.len())]
-}
-
 impl<'a> Scanner<'a> {
     fn part(&self, start: usize, end: usize) -> Span {
-        self.span.source.span(self.span.start as usize + start, self.span.start as usize + end)
+        self.span.part(start, end)
     }
 
     fn fill(&mut self, start: usize, end: usize, filler: u8) -> usize {
@@ -85,6 +76,7 @@ impl<'a> Scanner<'a> {
         let mut end = place + character.len_utf8();
         match character {
             '\n' => return Ok(self.line_break(place)),
+            ' ' => return Ok(end),
             '#' => return Ok(self.fill(place, self.line_end(place), b' ')),
             _ if character.is_whitespace() => return Ok(self.fill(place, end, b' ')),
             ';' => {
@@ -96,7 +88,8 @@ impl<'a> Scanner<'a> {
             '(' | '[' | '{' => return self.open(character, place).and(Ok(end)),
             ')' | ']' | '}' => self.close(character, place)?,
             _ if is_letter(character) => end = self.word(place, first_word(rest))?,
-            _ => match complaint::foreign_symbol(rest) {
+            '.' if self.begins_field(rest) => end += first_word(&rest[1..]).len(),
+            _ => match habits::foreign_symbol(rest) {
                 Some((length, error)) => return Err(error.at(&self.part(place, place + length))),
                 None if rest.starts_with("..") || rest.starts_with("!=") => end += 1,
                 None if character == ',' => self.ifs = self.brackets.last().map_or(0, |bracket| bracket.outer_ifs),
@@ -105,6 +98,12 @@ impl<'a> Scanner<'a> {
         }
         self.previous = [&self.text[place..end], self.previous[0]];
         Ok(end)
+    }
+
+    /// Whether this is the `.name` of `p.name`.
+    fn begins_field(&self, rest: &str) -> bool {
+        let is_initial = |first: char| is_letter(first) && !first.is_ascii_digit();
+        rest[1..].starts_with(is_initial) && !self.previous[0].starts_with(|first: char| first.is_ascii_digit())
     }
 
     fn end_statement(&mut self) {

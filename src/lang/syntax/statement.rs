@@ -2,10 +2,16 @@
 
 use pest::iterators::Pair;
 
+use super::builder::{Builder, Children, distinct_names};
 use super::complaint;
-use super::parser::{Builder, Children, Rule, parse_expression};
+use super::grammar::Rule;
+use super::parser::parse_expression;
 use super::tree::*;
-use crate::diagnostic::{Error, Result, Span, limit};
+use crate::data::Shape;
+use crate::diagnostic::{Error, Result, Span, limit, text};
+
+/// The most digits in the count of an `expect`, which take quadratic time to read.
+const LONGEST_COUNT: usize = 100_000;
 
 impl Builder<'_> {
     pub fn block(&mut self, pair: Pair<'_, Rule>) -> Result<Block> {
@@ -18,9 +24,13 @@ impl Builder<'_> {
         if pair.as_rule() == Rule::expression {
             return Ok(StatementKind::Constraint(self.expression(pair)?));
         }
-        let (kind, mut parts) = (pair.as_rule(), Children::of(pair));
+        let (kind, span, mut parts) = (pair.as_rule(), self.span(&pair), Children::of(pair));
         Ok(match kind {
-            Rule::param => StatementKind::Param(self.name(parts.take()), self.expression(parts.take())?),
+            Rule::param => StatementKind::Param(Param {
+                name: self.name(parts.take()),
+                shape: parts.take_if(Rule::shape).map(|shape| self.shape(shape)).transpose()?,
+                default: parts.take_any().map(|default| self.expression(default)).transpose()?,
+            }),
             Rule::set => StatementKind::Set(self.name(parts.take()), self.expression(parts.take())?),
             Rule::let_ => StatementKind::Let {
                 pattern: self.pattern(parts.take())?,
@@ -32,9 +42,10 @@ impl Builder<'_> {
                 parameters: Children::of(parts.take()).take_all(Rule::pattern, |pattern| self.pattern(pattern))?,
                 body: self.expression(parts.take())?,
             }),
-            Rule::enum_ => {
-                StatementKind::Enum(self.name(parts.take()), parts.take_all(Rule::name, |name| Ok(self.name(name)))?)
-            }
+            Rule::enum_ => match (self.name(parts.take()), parts.take_if(Rule::expression)) {
+                (name, Some(list)) => StatementKind::EnumOf(name, self.expression(list)?),
+                (name, None) => StatementKind::Enum(name, parts.take_all(Rule::name, |name| Ok(self.name(name)))?),
+            },
             Rule::var => StatementKind::Var {
                 hidden: parts.take_if(Rule::hidden).is_some(),
                 declarators: parts.take_all(Rule::declarator, |declarator| self.declarator(declarator))?,
@@ -48,22 +59,20 @@ impl Builder<'_> {
                 }
                 StatementKind::If(branches, parts.take_any().map_or(Ok(Vec::new()), |block| self.block(block))?)
             }
-            Rule::rule_ => StatementKind::Rule(self.template(parts.take())?, self.block(parts.take())?),
+            Rule::rule_ => StatementKind::Rule(self.template(&self.span(&parts.take()))?, self.block(parts.take())?),
             Rule::given => given(self.expression(parts.take())?)?,
             Rule::require => StatementKind::Require(
                 self.expression(parts.take())?,
-                parts.take_any().map(|text| self.template(text)).transpose()?,
+                parts.take_any().map(|text| self.template(&self.span(&text))).transpose()?,
             ),
+            Rule::prefer => StatementKind::Prefer(Box::new(self.prefer(&span, parts)?)),
             Rule::objective => StatementKind::Objective {
                 maximize: parts.take().as_rule() == Rule::maximize,
-                value: self.expression(parts.take())?,
+                values: parts.take_all(Rule::expression, |value| self.expression(value))?,
             },
-            Rule::show => StatementKind::Show(
-                self.expression(parts.take())?,
-                parts.take_all(Rule::option, |option| self.option(option))?,
-            ),
+            Rule::show => self.show(parts)?,
             Rule::expect => match parts.take_if(Rule::number) {
-                Some(count) if count.as_str().len() > 100_000 => {
+                Some(count) if count.as_str().len() > LONGEST_COUNT => {
                     return Err(Error::new("this count is too long").at(&self.span(&count)));
                 }
                 Some(count) => {
@@ -74,6 +83,43 @@ impl Builder<'_> {
             Rule::use_ => StatementKind::Use(self.span(&parts.take())),
             _ => unreachable!("the grammar has no statement {kind:?}"),
         })
+    }
+
+    fn shape(&mut self, pair: Pair<'_, Rule>) -> Result<Shape> {
+        let (span, mut parts) = (self.span(&pair), Children::of(pair));
+        let kind = self.span(&parts.take());
+        let columns = parts.take_all(Rule::name, |name| Ok(self.span(&name)))?;
+        match (kind.text(), columns.is_empty()) {
+            ("list", true) => Ok(Shape::List),
+            ("grid", true) => Ok(Shape::Grid),
+            ("table", false) => Ok(Shape::Table(distinct_names(&columns)?)),
+            _ => Err(Error::new(format!("`{}` is not a shape", span.summary()))
+                .at(&span)
+                .with_help("the shapes are `list`, `grid` and `table(name, wage)`; a single value needs none")),
+        }
+    }
+
+    fn prefer(&mut self, span: &Span, mut parts: Children<'_>) -> Result<Prefer> {
+        let keyword = self.named(span.part(0, "prefer".len()));
+        let (condition, mut cost) = (self.expression(parts.take())?, None);
+        for (name, value) in parts.take_all(Rule::option, |option| self.option(option))? {
+            if name.text() != "cost" || cost.replace(value).is_some() {
+                return Err(Error::new("`prefer` takes one option, `cost`")
+                    .at(&name.span)
+                    .with_any_help(text::suggestion(name.text(), ["cost"])));
+            }
+        }
+        let may_be_name = span.text()[keyword.text().len()..].trim_start().starts_with(['(', '[', '-']);
+        let as_constraint = if may_be_name { parse_expression(span, self.symbols).ok() } else { None };
+        Ok(Prefer { keyword, condition, cost, as_constraint })
+    }
+
+    fn show(&mut self, mut parts: Children<'_>) -> Result<StatementKind> {
+        let mut value = self.expression(parts.take())?;
+        let mut options = parts.take_all(Rule::option, |option| self.option(option))?;
+        self.find_holes(&mut value);
+        options.iter_mut().for_each(|(_, option)| self.find_holes(option));
+        Ok(StatementKind::Show(value, options))
     }
 
     fn declarator(&mut self, pair: Pair<'_, Rule>) -> Result<(Name, Vec<Expression>)> {
@@ -112,22 +158,6 @@ impl Builder<'_> {
             loops.push(Loop { pattern, source, filter });
         }
         Ok(loops)
-    }
-
-    fn template(&mut self, pair: Pair<'_, Rule>) -> Result<Template> {
-        let quoted = self.span(&pair);
-        let mut rest = Span { start: quoted.start + 1, end: quoted.end - 1, ..quoted };
-        let mut template = Vec::new();
-        while let Some((before, (inside, _))) =
-            rest.text().split_once('{').and_then(|(before, after)| Some((before, after.split_once('}')?)))
-        {
-            let start = rest.start + before.len() as u32 + 1;
-            let hole = Span { start, end: start + inside.len() as u32, ..rest.clone() };
-            template.push((before.to_owned(), Some(parse_expression(&hole, self.symbols)?)));
-            rest.start = hole.end + 1;
-        }
-        template.push((rest.text().to_owned(), None));
-        Ok(template)
     }
 }
 

@@ -1,7 +1,10 @@
 //! The syntax tree.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
+use crate::data::Shape;
 use crate::diagnostic::Span;
 use crate::model::Value;
 
@@ -28,7 +31,7 @@ pub(in crate::lang) struct Statement {
 pub(in crate::lang) type Block = Vec<Statement>;
 
 pub(in crate::lang) enum StatementKind {
-    Param(Name, Expression),
+    Param(Param),
     Let {
         pattern: Pattern,
         indices: Vec<(Pattern, Expression)>,
@@ -36,6 +39,8 @@ pub(in crate::lang) enum StatementKind {
     },
     Def(Def),
     Enum(Name, Vec<Name>),
+    /// An enum whose names are the items of a list.
+    EnumOf(Name, Expression),
     Var {
         hidden: bool,
         declarators: Vec<(Name, Vec<Expression>)>,
@@ -49,9 +54,11 @@ pub(in crate::lang) enum StatementKind {
         value: Expression,
     },
     Require(Expression, Option<Template>),
+    Prefer(Box<Prefer>),
+    /// The most important first.
     Objective {
         maximize: bool,
-        value: Expression,
+        values: Vec<Expression>,
     },
     Show(Expression, Vec<(Name, Expression)>),
     ExpectSolutions(BigUint),
@@ -60,6 +67,20 @@ pub(in crate::lang) enum StatementKind {
     Use(Span),
     Set(Name, Expression),
     Constraint(Expression),
+}
+
+pub(in crate::lang) struct Param {
+    pub name: Name,
+    pub shape: Option<Shape>,
+    pub default: Option<Expression>,
+}
+
+pub(in crate::lang) struct Prefer {
+    pub keyword: Name,
+    pub condition: Expression,
+    pub cost: Option<Expression>,
+    /// What a line such as `prefer[1] == 2` means to a file that has the name `prefer`.
+    pub as_constraint: Option<Expression>,
 }
 
 pub(in crate::lang) struct Def {
@@ -102,11 +123,16 @@ pub(in crate::lang) enum ExpressionKind {
     Generating,
     Name(Symbol),
     Tuple(Vec<Expression>),
+    Record(Arc<[String]>, Vec<Expression>),
+    /// Text with holes, in a `show`.
+    Template(Template),
     List(Vec<Expression>),
     Comprehension(Box<Expression>, Vec<Loop>),
     Call(Box<Name>, Vec<Expression>),
     /// A subscript of `None` is `..`.
     Index(Box<Expression>, Vec<Option<Expression>>),
+    /// `record.name`, with the span of the name.
+    Field(Box<Expression>, Span),
     Not(Box<Expression>),
     Negate(Box<Expression>),
     /// Operators of one precedence, kept flat so that a long sum is no deep tree.

@@ -4,11 +4,7 @@ use crate::diagnostic::{Error, Result, Span, text};
 use crate::model::{Array, Value, checked_length};
 
 /// The grid whose rows are the lines of `body`.
-pub(crate) fn read_grid(body: &Span) -> Result<Value> {
-    let place = |part: &str| {
-        let start = part.as_ptr() as usize - body.source.text.as_ptr() as usize;
-        body.source.span(start, start + part.len())
-    };
+pub(crate) fn read_grid(body: &Span) -> Result<Array> {
     let lines: Vec<&str> = body.text().lines().map(str::trim).filter(|line| !is_decoration(line)).collect();
     let spaced =
         lines.iter().flat_map(|line| line.split('|')).any(|stretch| stretch.trim().contains(char::is_whitespace));
@@ -19,22 +15,22 @@ pub(crate) fn read_grid(body: &Span) -> Result<Value> {
             "this row has {}, but the others have {width}",
             text::counted(row.len(), "cell")
         ))
-        .at(&place(line))
+        .at(&body.around(line))
         .with_help("write `.` for an empty cell; a grid holds no comments"));
     }
     checked_length([rows.len(), width]).map_err(|error| error.at(body))?;
-    let spans: Vec<Span> = rows.iter().flatten().map(|cell| place(cell)).collect();
+    let spans: Vec<Span> = rows.iter().flatten().map(|cell| body.around(cell)).collect();
     let items = spans
         .iter()
         .map(|cell| Value::from_cell(cell.text()).map_err(|error| error.at(cell)))
         .collect::<Result<_>>()?;
     let mut grid = Array::grid(rows.len(), width, items);
     grid.spans = spans;
-    Ok(grid.into())
+    Ok(grid)
 }
 
 /// An empty line, or one such as `---+---`. A row of lone `-` and `+` is data.
-fn is_decoration(line: &str) -> bool {
+pub(crate) fn is_decoration(line: &str) -> bool {
     let is_rule = line.contains("--") || line.contains("==") || line.contains("-+-");
     line.chars().all(|symbol| symbol == '|' || symbol.is_whitespace() || is_rule && "-+=".contains(symbol))
 }

@@ -1,0 +1,109 @@
+//! Calls: of a `def`, of the library, of an enum, and of `read`.
+
+use super::loops::Aggregate;
+use super::scope::Meaning;
+use super::state::{Lowering, Reader};
+use crate::data::Shape;
+use crate::diagnostic::{Error, Result, Span, limit, text};
+use crate::lang::syntax::{Expression, ExpressionKind, Name, foreign_function};
+use crate::model::{Enumeration, Value};
+
+/// Library functions that look only at their argument's shape.
+const SHAPE_FUNCTIONS: [&str; 5] = ["height", "width", "length", "cells", "indices"];
+
+impl<'p> Lowering<'p> {
+    pub(super) fn call(&mut self, name: &'p Name, arguments: &'p [Expression], span: &Span) -> Result<Value> {
+        let Some(&Meaning::Function(def, view)) = self.scopes.find(name.symbol, true) else {
+            return self.call_library(name, arguments);
+        };
+        if def.parameters.len() != arguments.len() {
+            let expected = text::counted(def.parameters.len(), "argument");
+            return Err(Error::new(format!("`{}` takes {expected}, not {}", name.text(), arguments.len()))
+                .at(span)
+                .labelled(&def.name.span, "defined here"));
+        }
+        let values = self.evaluate_all(arguments)?;
+        if self.calls == limit::RECURSION {
+            return Err(Error::new(format!(
+                "`{}` calls go deeper than the limit of {}",
+                name.text(),
+                limit::RECURSION
+            ))
+            .with_help("a recursion must end on a constant condition, as in `if n == 0 then … else …`"));
+        }
+        let (outer, outermost) = (self.scopes.enter(view), self.calls == 0);
+        self.calls += 1;
+        let bound = def.parameters.iter().zip(values).try_for_each(|(pattern, value)| self.bind(pattern, value));
+        let value = bound.and_then(|()| self.evaluate(&def.body));
+        let value = value.map_err(|error| if outermost { error.labelled(span, "in this call") } else { error })?;
+        self.calls -= 1;
+        self.scopes.release(outer);
+        Ok(value)
+    }
+
+    fn call_library(&mut self, name: &'p Name, arguments: &'p [Expression]) -> Result<Value> {
+        let registry = self.registry;
+        let Some(definition) = registry.get(name.text()) else { return self.call_other(name, arguments) };
+        let values = match (arguments, Aggregate::named(name.text())) {
+            ([Expression { kind: ExpressionKind::Comprehension(item, loops), span }], aggregate @ Some(_)) => {
+                vec![self.comprehension(item, loops, aggregate).map_err(|error| error.at(span))?]
+            }
+            _ => match self.parameter_measured(name, arguments) {
+                Some(value) => vec![value],
+                None => self.evaluate_all(arguments)?,
+            },
+        };
+        let result = definition.call(&values).map_err(|mut error| {
+            match error.take_argument().and_then(|place| arguments.get(place)) {
+                Some(argument) => error.at(&argument.span),
+                None => error,
+            }
+        })?;
+        // A function that makes a number of a list walks the list; one that picks from it does not.
+        let walks = !result.is_collection() && !SHAPE_FUNCTIONS.contains(&name.text()) && name.text() != "get";
+        let walked: usize = values.iter().filter(|_| walks).map(Value::written_weight).sum();
+        self.spend(2 * result.weight() + walked).and(Ok(result))
+    }
+
+    fn call_other(&mut self, name: &'p Name, arguments: &'p [Expression]) -> Result<Value> {
+        let help = match (self.scopes.find(name.symbol, false), arguments) {
+            (Some(Meaning::Enum(_, enumeration)), [argument]) => {
+                let enumeration = enumeration.clone();
+                let members = self.evaluate_as(argument, |names| members(&enumeration, names))?;
+                return self.spend(members.weight()).and(Ok(members));
+            }
+            _ if self.is_read(name) => {
+                let data = self.read(name, arguments)?;
+                return self.data_value(&data, &Shape::Any, "");
+            }
+            (Some(_), _) => format!("to index it, write `{}[…]`", name.text()),
+            (None, _) => {
+                let known = self.registry.definitions().map(|(name, _)| name).chain(self.scopes.names(true));
+                (foreign_function(name.text()).or_else(|| text::suggestion(name.text(), known)))
+                    .unwrap_or("`csp list` names the library's functions".into())
+            }
+        };
+        self.met_unknown_name = true;
+        Err(Error::new(format!("unknown function `{}`", name.text()))
+            .labelled(&name.span, "not defined")
+            .with_help(help))
+    }
+
+    /// The value of a parameter that a call only takes the shape of.
+    fn parameter_measured(&mut self, name: &Name, arguments: &[Expression]) -> Option<Value> {
+        let [argument] = arguments else { return None };
+        let place = SHAPE_FUNCTIONS.contains(&name.text()).then(|| self.parameter_named(argument))??;
+        let parameter = &mut self.model.parameters[place];
+        parameter.sizes_rules |= self.reader == Reader::Rules;
+        Some(parameter.value.clone())
+    }
+}
+
+/// The value of an enum that has this name, or those of a list of names.
+fn members(enumeration: &Enumeration, names: &Value) -> Result<Value> {
+    match names {
+        _ if !names.is_constant() => Err(Error::new("expected a constant name, but this depends on a variable")),
+        Value::Array(_) => names.map_entries(&mut |name| enumeration.member(name)),
+        _ => enumeration.member(names),
+    }
+}

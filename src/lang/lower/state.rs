@@ -1,0 +1,193 @@
+//! What is known while a program runs.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::observer::Observer;
+use super::scope::Scopes;
+use crate::data::{Data, Remarks};
+use crate::diagnostic::{Error, Result, Span, limit};
+use crate::engine::Limits;
+use crate::lang::program::Program;
+use crate::lang::syntax::{Expression, Pattern};
+use crate::model::{Expr, Model, Registry, Value};
+
+const WORK_BETWEEN_CHECKS: u64 = 2048;
+/// More would bury the result.
+const MOST_WARNINGS: usize = 20;
+
+/// What replaces a parameter's own value.
+#[derive(Clone)]
+pub(in crate::lang) enum Replacement<'p> {
+    Expression(&'p Expression),
+    Value(Value),
+    Data(Data),
+}
+
+/// What to do with `given` lines.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::lang) enum Givens {
+    Keep,
+    Skip,
+    /// Skip them and `require` lines, and let shapes disagree.
+    Survey,
+}
+
+type Identity = (usize, u32);
+
+pub(in crate::lang) struct Options<'p> {
+    /// By the identity of the parameter's name.
+    pub replacements: FxHashMap<Identity, Replacement<'p>>,
+    pub givens: Givens,
+    pub generating: bool,
+    pub limits: &'p Limits,
+}
+
+/// Who is reading parameters, which decides whether they can hold clues.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reader {
+    Rules,
+    Require,
+    Show,
+    /// A rule's name, or a default of which only the shape is wanted.
+    Aside,
+}
+
+/// The current round of a loop.
+pub(super) struct Round<'p> {
+    pub pattern: &'p Pattern,
+    pub value: Value,
+    pub number: usize,
+}
+
+pub(super) struct Lowering<'p> {
+    pub program: &'p Program,
+    pub registry: &'p Registry,
+    pub options: Options<'p>,
+    /// Present if the program runs only to show it.
+    pub solution: Option<&'p [i64]>,
+    /// Present while variables stand for their values.
+    pub observer: Option<Observer<'p>>,
+    pub model: Model,
+    pub scopes: Scopes<'p>,
+    pub reader: Reader,
+    /// Left as they are by an error, which is then told their values.
+    pub rounds: Vec<Round<'p>>,
+    pub calls: usize,
+    pub blocks: usize,
+    /// The `rule` around the current statement.
+    pub rule: Option<usize>,
+    pub named_rules: FxHashMap<(Identity, String), usize>,
+    pub parameters: FxHashMap<Identity, usize>,
+    /// For a parameter that a `given` reads: the same shape, holding each entry's place.
+    pub places: FxHashMap<usize, Value>,
+    pub finished_files: Vec<bool>,
+    /// The first `prefer` that has run.
+    pub first_wish: Option<&'p Span>,
+    pub remarks: Remarks,
+    /// The latest error is about a name, so no values of the variables would mend it.
+    pub met_unknown_name: bool,
+    warned: FxHashSet<Identity>,
+    work: u64,
+    next_check: u64,
+    operations_at_start: u64,
+}
+
+impl<'p> Lowering<'p> {
+    pub fn new(program: &'p Program, registry: &'p Registry, options: Options<'p>) -> Lowering<'p> {
+        Lowering {
+            program,
+            registry,
+            options,
+            solution: None,
+            observer: None,
+            model: Model::new(),
+            scopes: Scopes::default(),
+            reader: Reader::Rules,
+            rounds: Vec::new(),
+            calls: 0,
+            blocks: 0,
+            rule: None,
+            named_rules: FxHashMap::default(),
+            parameters: FxHashMap::default(),
+            places: FxHashMap::default(),
+            finished_files: vec![false; program.files.len()],
+            first_wish: None,
+            remarks: Remarks::default(),
+            met_unknown_name: false,
+            warned: FxHashSet::default(),
+            work: 0,
+            next_check: 0,
+            operations_at_start: Expr::operations_made(),
+        }
+    }
+
+    pub fn finish(self, outcome: Result<()>) -> Result<Model> {
+        match outcome {
+            Ok(()) => Ok(self.model),
+            Err(error) => Err(self.remarks.trace(self.in_context(error))),
+        }
+    }
+
+    /// Tells an error the values of the loops that it arose in.
+    pub fn in_context(&self, error: Error) -> Error {
+        if self.rounds.is_empty() || error.stopped().is_some() {
+            return error;
+        }
+        error.followed_by(&format!(", when {}", self.loop_values()))
+    }
+
+    /// Does work that may fail, and leaves the blocks, loops and calls that it failed in.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (mark, rounds, calls) = (self.scopes.mark(), self.rounds.len(), self.calls);
+        self.met_unknown_name = false;
+        let outcome = work(self);
+        if outcome.is_err() {
+            self.scopes.release(mark);
+            self.rounds.truncate(rounds);
+            self.calls = calls;
+        }
+        outcome
+    }
+
+    pub fn read_as<T>(&mut self, reader: Reader, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.reader, reader);
+        let result = work(self);
+        self.reader = outer;
+        result
+    }
+
+    /// Whether `set` lines are being worked out.
+    pub fn is_drafting(&self) -> bool {
+        self.scopes.file() >= self.program.files.len()
+    }
+
+    /// Warns once about each place.
+    pub fn warn(&mut self, warning: Error) {
+        let is_new = warning.span().is_none_or(|span| self.warned.insert(span.identity()));
+        if is_new && self.model.warnings.len() < MOST_WARNINGS {
+            self.model.warnings.push(Arc::new(warning));
+        }
+    }
+
+    /// Counts work, and refuses to go past the limits.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.work = self.work.saturating_add(steps as u64);
+        if self.work < self.next_check { Ok(()) } else { self.check_limits() }
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> Result<()> {
+        self.options.limits.check()?;
+        if self.work > limit::WORK {
+            return Err(Error::new(format!("unrolling this file takes more than the limit of {} steps", limit::WORK)));
+        }
+        if Expr::operations_made() - self.operations_at_start + self.model.clues.len() as u64 > limit::MODEL_SIZE {
+            return Err(Error::new(format!("this model has more operations than the limit of {}", limit::MODEL_SIZE)));
+        }
+        self.next_check = self.work + WORK_BETWEEN_CHECKS;
+        Ok(())
+    }
+}

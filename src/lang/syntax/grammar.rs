@@ -1,0 +1,5 @@
+//! The parser that pest makes of `grammar/csp.pest`.
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/csp.pest"]
+pub(super) struct Grammar;

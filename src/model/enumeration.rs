@@ -1,0 +1,90 @@
+//! Named things in order: the values of an `enum`, or the keys that index an array.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::value::Value;
+use crate::diagnostic::{Error, Result, Span, text};
+
+/// Its members are numbered from 1, and each has a name of its own.
+#[derive(Clone, Debug)]
+pub(crate) struct Enumeration(Arc<Details>);
+
+#[derive(Debug)]
+struct Details {
+    basis: Basis,
+    members: Vec<String>,
+    positions: OnceLock<FxHashMap<String, usize>>,
+}
+
+#[derive(Debug)]
+enum Basis {
+    /// The name of an `enum`.
+    Declared(Span),
+    /// The constants that the members are labels of.
+    Keys(Vec<Value>),
+}
+
+impl Enumeration {
+    pub fn new(name: Span, members: Vec<String>) -> Enumeration {
+        Enumeration(Arc::new(Details { basis: Basis::Declared(name), members, positions: OnceLock::new() }))
+    }
+
+    pub fn of_keys(keys: Vec<Value>) -> Enumeration {
+        let members = keys.iter().map(Value::label).collect();
+        Enumeration(Arc::new(Details { basis: Basis::Keys(keys), members, positions: OnceLock::new() }))
+    }
+
+    pub fn name(&self) -> &str {
+        match &self.0.basis {
+            Basis::Declared(name) => name.text(),
+            Basis::Keys(_) => "its index list",
+        }
+    }
+
+    pub fn members(&self) -> &[String] {
+        &self.0.members
+    }
+
+    /// `None` for an `enum`.
+    pub fn keys(&self) -> Option<&[Value]> {
+        if let Basis::Keys(keys) = &self.0.basis { Some(keys) } else { None }
+    }
+
+    /// The position, from 0, of the first member with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let positions =
+            || self.members().iter().cloned().enumerate().rev().map(|(place, name)| (name, place)).collect();
+        self.0.positions.get_or_init(positions).get(name).copied()
+    }
+
+    /// The position of the first member whose name an earlier one has.
+    pub fn first_repeat(&self) -> Option<usize> {
+        self.members().iter().enumerate().position(|(place, name)| self.position(name) != Some(place))
+    }
+
+    /// The member that a constant names.
+    pub fn member(&self, name: &Value) -> Result<Value> {
+        let label = name.label();
+        match self.position(&label) {
+            Some(position) => Ok(Value::Member(self.clone(), position as i64 + 1)),
+            None => Err(Error::new(format!("{} has no value {}", self.name(), name.brief()))
+                .with_any_help(self.suggestion(&label))),
+        }
+    }
+
+    pub fn suggestion(&self, name: &str) -> Option<String> {
+        text::suggestion(name, self.members().iter().map(String::as_str))
+    }
+}
+
+impl PartialEq for Enumeration {
+    fn eq(&self, other: &Enumeration) -> bool {
+        let is_one_declaration = match (&self.0.basis, &other.0.basis) {
+            (Basis::Declared(one), Basis::Declared(other)) => one.identity() == other.identity(),
+            (one, other) => matches!((one, other), (Basis::Keys(_), Basis::Keys(_))),
+        };
+        Arc::ptr_eq(&self.0, &other.0) || is_one_declaration && self.members() == other.members()
+    }
+}
