@@ -5,7 +5,7 @@ use num_integer::Integer;
 use super::flatten::{Flattened, Flattener, Meaning};
 use super::form::Form;
 use crate::constraints::{Linear, LinearExcept};
-use crate::engine::{Atom, Var};
+use crate::engine::{Atom, Quantity, Row, Var};
 use crate::model::{Expr, Interval, Kind, ValueSet};
 
 /// An inequality between two variables with more values than this is not worth its clauses.
@@ -16,6 +16,12 @@ impl Flattener<'_> {
     pub fn enforce_comparison(&mut self, operand: &Expr, set: &ValueSet, guard: Atom) -> Flattened<()> {
         if let Some(inputs) = self.few_booleans(operand)? {
             self.add_truth_table(operand, &inputs, set, guard);
+            if let Kind::Linear { factors, constant, .. } = operand.kind()
+                && inputs.len() > 2
+            {
+                let terms = factors.iter().copied().zip(inputs.into_iter().map(Quantity::Truth));
+                self.record_row(terms.collect(), (*constant).into(), set, guard);
+            }
             return Ok(());
         }
         if guard == Atom::TRUE && self.adopt_result(operand, set)? {
@@ -75,7 +81,7 @@ impl Flattener<'_> {
     }
 
     /// `guard -> form in set`, by the cheapest means that prunes well.
-    pub fn confine_form(&mut self, mut form: Form, set: &ValueSet, guard: Atom) {
+    pub fn confine_form(&mut self, form: Form, set: &ValueSet, guard: Atom) {
         let (min, max) = self.range_of(&form);
         let reachable = ValueSet::between(min.max(i64::MIN.into()) as i64, max.min(i64::MAX.into()) as i64);
         let (allowed, forbidden) = (set.intersection(&reachable), set.complement().intersection(&reachable));
@@ -92,6 +98,10 @@ impl Flattener<'_> {
             (&[(first, one), (second, other)], _) if self.suits_clauses([one, other], &allowed, gaps_only, guard) => {
                 let sum = |x: i64, y: i64| (i128::from(first * x) + i128::from(second * y) + form.constant) as i64;
                 self.flat.relate([one, other], guard, |x, y| allowed.contains(sum(x, y)));
+                if self.job.cost.is_some() {
+                    let terms = vec![(first, Quantity::Value(one)), (second, Quantity::Value(other))];
+                    self.record_row(terms, form.constant, set, guard);
+                }
                 if let Some((total, _)) = allowed.bounds().filter(|(low, high)| low == high && guard == Atom::TRUE) {
                     self.flat.short_sums.push(Linear::equation(form.terms, i128::from(total) - form.constant));
                 }
@@ -101,7 +111,6 @@ impl Flattener<'_> {
                 self.add_linear(form, (low > min).then_some(low), (high < max).then_some(high), guard);
             }
             _ if gaps_only && forbidden.size() <= 2 => {
-                self.shorten(&mut form);
                 for value in forbidden.values() {
                     let except = i128::from(value) - form.constant;
                     self.flat.parts.excepts.push(LinearExcept { terms: form.terms.clone(), except, guard });
@@ -114,9 +123,15 @@ impl Flattener<'_> {
         }
     }
 
+    /// Keeps the linear form of `guard -> terms + constant in set`, which clauses enforce.
+    fn record_row(&mut self, terms: Vec<(i64, Quantity)>, constant: i128, set: &ValueSet, guard: Atom) {
+        let Some((low, high)) = set.bounds() else { return };
+        let limit = |end: i64, open: i64| (end != open).then_some(i128::from(end) - constant);
+        self.flat.rows.push(Row { terms, low: limit(low, i64::MIN), high: limit(high, i64::MAX), guard });
+    }
+
     /// `guard -> low <= form <= high`, with the factors' common divisor taken out.
     fn add_linear(&mut self, mut form: Form, low: Option<i128>, high: Option<i128>, guard: Atom) {
-        self.shorten(&mut form);
         let divisor = form.terms.iter().fold(0, |divisor, term| divisor.gcd(&term.0.unsigned_abs())) as i64;
         form.terms.iter_mut().for_each(|term| term.0 /= divisor);
         let low = low.map(|low| -(form.constant - low).div_euclid(divisor.into()));

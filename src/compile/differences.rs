@@ -81,7 +81,9 @@ fn has_rising_cycle(arcs: &Arcs, mut queue: VecDeque<usize>, limits: &Limits) ->
     let mut paths = vec![(0i128, 0); arcs.len()];
     let mut queued = vec![true; arcs.len()];
     let mut steps = 0;
-    while let Some(from) = queue.pop_front().filter(|_| steps < MOST_STEPS) {
+    while let Some(from) = queue.pop_front()
+        && steps < MOST_STEPS
+    {
         queued[from] = false;
         for &(to, gap) in &arcs[from] {
             steps += 1;

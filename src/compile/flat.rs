@@ -1,8 +1,10 @@
 //! A model as variables and primitive constraints, before propagators are chosen.
 
+use rustc_hash::FxHashMap;
+
 use super::parts::Parts;
-use crate::constraints::Linear;
-use crate::engine::{Atom, Domains, Propagator, Var, bits, simplify_clause};
+use crate::constraints::{Congruence, Linear};
+use crate::engine::{Atom, Domains, Piece, Propagator, Row, Var, bits, simplify_clause};
 use crate::model::{Interval, ValueSet};
 
 /// Wider gaps in a domain become clauses instead of holes.
@@ -15,11 +17,19 @@ pub(super) struct Flat {
     pub short_sums: Vec<Linear>,
     /// Constraints that follow from the parts. The dense kernel does without them.
     pub implied: Vec<Box<dyn Propagator>>,
+    /// Propagators that only add strength to the parts.
+    pub redundant: Vec<Piece>,
+    /// Linear constraints that the parts enforce in some other form.
+    pub rows: Vec<Row>,
+    /// The Booleans that stand for an atom in a sum.
+    pub indicators: FxHashMap<u32, Atom>,
+    pub congruences: Vec<Congruence>,
 }
 
 impl Flat {
     pub fn new() -> Flat {
-        Flat { domains: Domains::new(), parts: Parts::default(), short_sums: Vec::new(), implied: Vec::new() }
+        let (parts, short_sums, implied, redundant, rows, indicators, congruences) = Default::default();
+        Flat { domains: Domains::new(), parts, short_sums, implied, redundant, rows, indicators, congruences }
     }
 
     pub fn bounds(&self, variable: Var) -> Interval {
@@ -35,7 +45,10 @@ impl Flat {
     }
 
     pub fn new_variable(&mut self, (low, high): Interval) -> Var {
-        Var::ZERO.shifted(low).filter(|_| low == high).unwrap_or_else(|| self.domains.add_variable(low, high))
+        match Var::ZERO.shifted(low) {
+            Some(constant) if low == high => constant,
+            _ => self.domains.add_variable(low, high),
+        }
     }
 
     pub fn new_boolean(&mut self) -> Atom {

@@ -26,6 +26,8 @@ pub(super) enum Meaning {
     Comparison(Form, ValueSet),
     Disjunction(Vec<Atom>),
     Truth(Atom),
+    Quotient(Var, i64),
+    Remainder(Var, i64),
     Call(TypeId, u32, Vec<Var>),
 }
 
@@ -86,23 +88,6 @@ impl<'a> Flattener<'a> {
         Ok(Subject { value: self.variable(expr)?, defined })
     }
 
-    /// Which variables make a sum that is to be minimised smaller by growing.
-    pub fn preferences(&self, goal: Option<&Expr>) -> Vec<bool> {
-        let mut prefer_high = vec![false; self.flat.domains.variable_count()];
-        let mut pending: Vec<_> = goal.map(|goal| (goal, false)).into_iter().collect();
-        for _ in 0..prefer_high.len() * 4 {
-            let Some((expr, high)) = pending.pop() else { break };
-            match expr.kind() {
-                Kind::Variable(variable) => prefer_high[self.view_of(*variable as usize).slot()] = high,
-                Kind::Linear { factors, operands, .. } => {
-                    pending.extend(operands.iter().zip(factors).map(|(part, &factor)| (part, high != (factor < 0))))
-                }
-                _ => {}
-            }
-        }
-        prefer_high
-    }
-
     /// `guard -> expr == wanted`
     pub fn enforce(&mut self, expr: &Expr, wanted: bool, guard: Atom) -> Flattened<()> {
         let guard = if self.flat.domains.is_true(guard) { Atom::TRUE } else { guard };
@@ -112,8 +97,10 @@ impl<'a> Flattener<'a> {
         self.step(|this| match (expr.kind(), wanted) {
             (Kind::Not(inner), _) => this.enforce(inner, !wanted, guard),
             (Kind::All(parts), true) | (Kind::Any(parts), false) => {
-                let is_new = this.enforced.insert((expr.address(), wanted, guard));
-                parts.iter().filter(|_| is_new).try_for_each(|part| this.enforce(part, wanted, guard))
+                if !this.enforced.insert((expr.address(), wanted, guard)) {
+                    return Ok(());
+                }
+                parts.iter().try_for_each(|part| this.enforce(part, wanted, guard))
             }
             (Kind::Holds(constraint, arguments), true)
                 if guard == Atom::TRUE && (&**constraint as &dyn Any).is::<AllDifferent>() =>
@@ -247,17 +234,21 @@ impl<'a> Flattener<'a> {
             let result = offered.unwrap_or_else(|| {
                 this.flat.new_variable((low.max(least.into()) as i64, high.min(most.into()) as i64))
             });
+            if this.job.cost.is_some() {
+                this.flat.rows.extend(function.relax(&arguments, result, &this.flat.domains));
+            }
             if !this.tabulate_function(&**function, &arguments, result) {
                 this.flat.add_propagator(Arc::clone(function).propagator(&arguments, result));
             }
             result
         };
-        let result = match function.variant() {
-            Some(variant) => self
+        let result = match (self.divide(&**function, &arguments), function.variant()) {
+            (Some(result), _) => result,
+            (None, Some(variant)) => self
                 .share(Meaning::Call((&**function as &dyn Any).type_id(), variant, arguments.clone()), |this, _| {
                     define(this)
                 }),
-            None => define(self),
+            (None, None) => define(self),
         };
         self.variables.insert(expr.address(), (result, expr.clone()));
         Ok(result)

@@ -5,10 +5,6 @@ use crate::constraints::{Term, range_of};
 use crate::engine::{Atom, LARGEST_VALUE, Var};
 use crate::model::{Expr, Interval, Kind, ValueSet};
 
-/// A longer sum is split into partial sums, so that one change does not revisit every term.
-const LONGEST_SUM: usize = 512;
-const PARTIAL_SUM: usize = 64;
-
 /// A sum over distinct open variables without offsets, in order. Its value fits in 64 bits.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Form {
@@ -79,13 +75,17 @@ impl Flattener<'_> {
             return (Var::ZERO, domains.is_false(atom));
         }
         let (min, max) = self.flat.bounds(variable);
-        if let Some(view) = variable.shifted(-min).filter(|_| min + 1 == max && self.flat.is_narrow(variable)) {
+        if min + 1 == max
+            && self.flat.is_narrow(variable)
+            && let Some(view) = variable.shifted(-min)
+        {
             return (view, atom.mask() & domains.equal(variable, max).mask() != 0);
         }
         let canonical = atom.min(!atom);
         let truth = self.share_boolean(Meaning::Truth(canonical), |this, truth| {
             this.flat.add_clause([!truth, canonical]);
             this.flat.add_clause([truth, !canonical]);
+            this.flat.indicators.insert(truth.index, canonical);
         });
         (truth.variable(), canonical == atom)
     }
@@ -116,17 +116,5 @@ impl Flattener<'_> {
         let terms = form.terms.iter().copied().chain([(-1, sum)]).collect();
         self.confine_form(Form { terms, constant: form.constant }, &ValueSet::only(0), Atom::TRUE);
         sum
-    }
-
-    pub fn shorten(&mut self, form: &mut Form) {
-        while form.terms.len() > LONGEST_SUM {
-            let partial = |terms: &[Term]| Form { terms: terms.to_vec(), constant: 0 };
-            let partials: Vec<Form> = form.terms.chunks(PARTIAL_SUM).map(partial).collect();
-            let mut ranges = partials.iter().map(|partial| self.range_of(partial));
-            if ranges.any(|(low, high)| low.abs().max(high.abs()) > LARGEST_VALUE.into()) {
-                return;
-            }
-            form.terms = partials.iter().map(|partial| (1, self.define_sum(partial))).collect();
-        }
     }
 }

@@ -1,7 +1,12 @@
 //! The primitive constraints, and the choice of propagators for them.
 
-use crate::constraints::{Apart, Linear, LinearExcept, SumOfTwo, all_different_pieces};
+use crate::constraints::{
+    Apart, Linear, LinearExcept, LongSum, Precedence, Precedences, SumOfTwo, all_different_pieces,
+};
 use crate::engine::{Atom, Domains, Engine, Limits, Piece, Propagator, Stopped, Var};
+
+/// Fewer differences than this are quicker as sums of their own.
+const FEWEST_PRECEDENCES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Parts {
@@ -21,6 +26,7 @@ impl Parts {
         &self,
         domains: Domains,
         implied: Vec<Box<dyn Propagator>>,
+        redundant: Vec<Piece>,
         limits: &Limits,
     ) -> Result<Engine, Stopped> {
         let mut pieces: Vec<Piece> = implied.into_iter().map(Piece::required).collect();
@@ -37,15 +43,32 @@ impl Parts {
         pieces.extend(self.groups.iter().flat_map(|group| all_different_pieces(group, &domains)));
         pieces.extend(self.others.iter().cloned().map(Piece::required));
         pieces.extend(self.excepts.iter().map(|sum| Piece::required(Box::new(sum.clone()))));
-        pieces.extend(self.linears.iter().map(|sum| Piece::required(linear_propagator(sum, &domains))));
+        let precedences = self.precedences();
+        let is_network = precedences.len() >= FEWEST_PRECEDENCES;
+        for linear in self.linears.iter().filter(|linear| !is_network || Precedence::of(linear).is_none()) {
+            match LongSum::sides(linear, &domains) {
+                Some(sides) => pieces.extend(sides.into_iter().map(|side| Piece::required(Box::new(side)))),
+                None => pieces.push(Piece::required(linear_propagator(linear, &domains))),
+            }
+        }
+        if is_network {
+            pieces.push(Piece::network(Box::new(Precedences::new(precedences))));
+        }
+        pieces.extend(redundant);
         limits.check()?;
         let mut engine = Engine::new(domains, pieces, limits.clone());
         for clauses in self.clauses.chunks(4096) {
             limits.check()?;
             clauses.iter().for_each(|clause| engine.add_clause(clause.clone()));
         }
-        engine.propagate()?;
+        if engine.propagate()? {
+            engine.settle_clauses();
+        }
         Ok(engine)
+    }
+
+    pub fn precedences(&self) -> Vec<Precedence> {
+        self.linears.iter().filter_map(Precedence::of).flatten().collect()
     }
 }
 

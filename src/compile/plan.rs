@@ -3,8 +3,10 @@
 use super::flat::atom_in;
 use super::flatten::Flattener;
 use super::lanes::Lanes;
-use super::{cliques, differences, restrict, sums};
-use crate::engine::{Atom, Domains, Engine, Limits, Stopped, Var};
+use super::objective::Objective;
+use super::{advice, cliques, differences, division, relaxation, restrict, sums};
+use crate::constraints::Precedence;
+use crate::engine::{Atom, Domains, Engine, Limits, Row, Stopped, Var};
 use crate::model::{Expr, Model, Phase};
 
 /// A part of a model to compile, and the handles wanted into it.
@@ -21,6 +23,8 @@ pub(crate) struct Job<'a> {
     pub cost: Option<Expr>,
     /// Variables, with the values to try first.
     pub start: Vec<(usize, i64)>,
+    /// Whether search may leave the model's own order of variables.
+    pub is_free: bool,
     /// Whether to build the dense kernel's tables where they fit.
     pub dense: bool,
 }
@@ -46,13 +50,18 @@ pub(crate) struct Plan {
     pub hidden: Vec<Var>,
     pub switches: Vec<Atom>,
     pub subjects: Vec<Subject>,
-    /// To be made as small as possible.
-    pub objective: Option<Var>,
+    pub objective: Option<Objective>,
     /// The variables that the objective would have large.
     pub prefer_high: Vec<bool>,
     /// By variable, the value to try first. It may be empty.
     preferred: Vec<Option<i64>>,
     pub phases: Vec<Phase<Var>>,
+    /// Whether the phases are only advice, which search may leave.
+    pub is_free: bool,
+    /// Linear constraints that every solution meets.
+    pub relaxation: Vec<Row>,
+    /// With an objective, the differences among the constraints.
+    pub precedences: Vec<Precedence>,
     pub lanes: Option<Lanes>,
 }
 
@@ -64,7 +73,7 @@ impl<'a> Job<'a> {
 
     pub fn over(model: &'a Model, variables: Vec<usize>, conditions: Vec<Expr>) -> Job<'a> {
         let (switched, subjects, cost, start) = Default::default();
-        Job { model, variables, conditions, switched, subjects, cost, start, dense: true }
+        Job { model, variables, conditions, switched, subjects, cost, start, is_free: false, dense: true }
     }
 
     pub fn compile(self, limits: &Limits) -> Result<Plan, Stopped> {
@@ -82,9 +91,9 @@ impl<'a> Job<'a> {
         let subjects: Vec<Subject> =
             self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
         let objective = self.cost.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
-        let prefer_high = flattener.preferences(self.cost.as_ref());
         let mut phases = Vec::new();
-        for phase in self.model.phases.iter().filter(|_| self.variables.len() == self.model.variable_count()) {
+        let is_whole = self.variables.len() == self.model.variable_count();
+        for phase in if is_whole { &self.model.phases[..] } else { &[] } {
             let variables =
                 phase.variables.iter().map(|variable| flattener.variable(variable)).collect::<Result<_, _>>()?;
             phases.push(Phase { variables, order: phase.order, values: phase.values });
@@ -93,16 +102,25 @@ impl<'a> Job<'a> {
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;
+        division::combine_remainders(&mut flat);
+        let objective = objective.map(|variable| Objective::new(variable, &flat));
+        let relaxation = relaxation::rows(&mut flat, objective.is_some());
+        let precedences = if objective.is_some() { flat.parts.precedences() } else { Vec::new() };
+        let mut prefer_high = vec![false; flat.domains.variable_count()];
+        for &(factor, variable) in objective.iter().flat_map(|objective| &objective.terms) {
+            prefer_high[variable.slot()] = factor < 0;
+        }
         let implied = flat.implied.len();
-        let engine = flat.parts.engine(flat.domains, flat.implied, limits)?;
-        let [visible, hidden] = self.open_variables(&views, &engine.domains);
+        let engine = flat.parts.engine(flat.domains, flat.implied, flat.redundant, limits)?;
+        let [mut visible, hidden] = self.open_variables(&views, &engine.domains);
+        advice::heaviest_first(&mut visible, &flat.parts.linears, engine.domains.variable_count());
         let mut preferred = Vec::new();
         for &(variable, value) in &self.start {
             let view = views[self.place_of(variable)];
             preferred.resize(engine.domains.variable_count(), None);
             preferred[view.slot()] = Some(view.inward(value));
         }
-        let is_advised = !phases.is_empty() || !preferred.is_empty();
+        let is_advised = !phases.is_empty() && !self.is_free || !preferred.is_empty();
         let fits_kernel = self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && !is_advised;
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
@@ -121,6 +139,9 @@ impl<'a> Job<'a> {
             prefer_high,
             preferred,
             phases,
+            is_free: self.is_free,
+            relaxation,
+            precedences,
             lanes,
         })
     }
@@ -146,13 +167,17 @@ impl Plan {
 
     /// The objective's value in the solution that some domains hold.
     pub fn cost(&self, domains: &Domains) -> i64 {
-        self.objective.map_or(0, |objective| domains.min(objective))
+        self.objective.as_ref().map_or(0, |objective| domains.min(objective.variable))
     }
 
     /// The value to try first for a variable, if the job names one.
     #[inline]
     pub fn preferred(&self, variable: Var) -> Option<i64> {
         self.preferred.get(variable.slot()).copied()?.map(|value| value.saturating_add(variable.offset.into()))
+    }
+
+    pub fn has_start(&self) -> bool {
+        !self.preferred.is_empty()
     }
 
     /// The atom for a condition on one variable of a whole model, if one atom can say it.

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::shave::Shave;
-use crate::engine::{Propagator, Var};
+use crate::engine::{Domains, Propagator, Row, Var};
 use crate::model::{Expr, Function, Interval, Kind, Registry, Value, ValueSet, binary_operator};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -89,6 +89,21 @@ enum Arithmetic {
     Remainder(Division),
 }
 
+/// Which result of a division is wanted.
+#[derive(Clone, Copy)]
+pub(crate) enum Part {
+    Quotient,
+    Remainder,
+}
+
+pub(crate) fn as_division(function: &dyn Function) -> Option<(Part, Division)> {
+    match (function as &dyn std::any::Any).downcast_ref()? {
+        Arithmetic::Quotient(rounding) => Some((Part::Quotient, *rounding)),
+        Arithmetic::Remainder(rounding) => Some((Part::Remainder, *rounding)),
+        _ => None,
+    }
+}
+
 type Wide = (i128, i128);
 
 fn hull(values: impl IntoIterator<Item = i128>) -> Wide {
@@ -156,6 +171,24 @@ impl Function for Arithmetic {
 
     fn propagator(self: Arc<Self>, arguments: &[Var], result: Var) -> Box<dyn Propagator> {
         Shave::boxed(self, arguments, result)
+    }
+
+    /// A product has the envelope of McCormick (Mathematical Programming 10, 1976).
+    fn relax(&self, arguments: &[Var], result: Var, domains: &Domains) -> Vec<Row> {
+        let (x, y) = (arguments[0], arguments[arguments.len() - 1]);
+        let ends = |variable| [(1, domains.min(variable)), (-1, domains.max(variable))];
+        let corner = |(x_side, x_end): (i64, i64), (y_side, y_end): (i64, i64)| {
+            let sign = x_side * y_side;
+            let most = i128::from(sign * x_end) * i128::from(y_end);
+            Row::at_most([(sign * y_end, x), (sign * x_end, y), (-sign, result)], most)
+        };
+        match self {
+            Arithmetic::Absolute => [1, -1].map(|sign| Row::at_most([(sign, x), (-1, result)], 0)).into(),
+            Arithmetic::Product => {
+                ends(x).into_iter().flat_map(|one| ends(y).map(|other| corner(one, other))).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn prefers_table(&self) -> bool {

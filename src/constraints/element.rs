@@ -1,10 +1,15 @@
-//! An entry of a list, chosen by a variable.
+//! An entry of a list, chosen by a variable (Van Hentenryck and Carillon, AAAI 1988), in O(n). It has
+//! domain strength where the result fits in a word, and else bounds strength.
 
 use std::sync::Arc;
 
 use super::watch_all;
-use crate::engine::{Atom, Domains, Explanation, Outcome, Propagator, Var, Wake};
+use crate::engine::{Atom, Domains, Explanation, Outcome, Propagator, Quantity, Row, Var, Wake};
 use crate::model::{Expr, Function, Interval};
+
+/// A choice among more items than this has no linear relaxation, or none that names each item.
+const MOST_RELAXED: usize = 256;
+const MOST_EQUATED: usize = 4;
 
 impl Expr {
     /// The item at this position, counted from 0. Outside the list it is undefined, which makes
@@ -61,6 +66,28 @@ impl Function for Element {
         Box::new(Lookup { index: arguments[0], items: arguments[1..].into(), result })
     }
 
+    /// The result lies between the sums of each item's bounds times whether it is picked.
+    fn relax(&self, arguments: &[Var], result: Var, domains: &Domains) -> Vec<Row> {
+        let lookup = Lookup { index: arguments[0], items: arguments[1..].into(), result };
+        let all = lookup.items.iter().enumerate().map(|(position, &item)| (lookup.picks(position, domains), item));
+        let choices: Vec<(Atom, Var)> = all.filter(|&(picks, _)| !domains.is_false(picks)).collect();
+        if choices.len() > MOST_RELAXED {
+            return Vec::new();
+        }
+        let side = |sign: i64, end: fn(&Domains, Var) -> i64| {
+            let mut row = Row::at_most([(-sign, result)], 0);
+            row.terms.extend(choices.iter().map(|&(picks, item)| (sign * end(domains, item), Quantity::Truth(picks))));
+            row
+        };
+        let mut rows = vec![side(1, Domains::min), side(-1, Domains::max)];
+        for &(guard, item) in
+            choices.iter().filter(|&&(_, item)| choices.len() <= MOST_EQUATED && !domains.is_fixed(item))
+        {
+            rows.push(Row { low: Some(0), guard, ..Row::at_most([(1, item), (-1, result)], 0) });
+        }
+        rows
+    }
+
     fn variant(&self) -> Option<u32> {
         Some(0)
     }
@@ -88,6 +115,15 @@ impl Lookup {
             (false, true) => domains.at_least(self.index, position as i64),
             (false, false) => domains.equal(self.index, position as i64),
         }
+    }
+}
+
+impl Lookup {
+    /// The half of `narrowed == other` that moved a bound of `narrowed`.
+    fn give_equality(&self, why: &mut Explanation<'_>, position: usize, narrowed: Var, other: Var) {
+        let sign = if why.removed_range(narrowed).0 <= why.min(narrowed) { -1 } else { 1 };
+        why.because(self.picks(position, why.now()));
+        why.by_inequality([(sign, narrowed), (-sign, other)], 0);
     }
 }
 
@@ -166,6 +202,13 @@ impl Propagator for Lookup {
                 } else {
                     why.because_of(item);
                     why.because_of(result);
+                }
+            }
+            (ITEM, _) if why.wants_inequality() => self.give_equality(why, position, item, result),
+            (RESULT, _) if why.wants_inequality() => {
+                let position = clamped(why.min(self.index), self.items.len());
+                if why.was_false(!self.picks(position, why.now())) {
+                    self.give_equality(why, position, result, self.items[position]);
                 }
             }
             (ITEM, _) => {

@@ -84,12 +84,20 @@ impl Propagator for Enforced {
         watches
     }
 
+    fn tracks(&self) -> usize {
+        self.pruner.as_ref().map_or(0, |pruner| pruner.tracks())
+    }
+
     fn propagate(&mut self, domains: &mut Domains) -> Outcome {
         if domains.is_false(self.guard) {
-            return Ok(());
+            return domains.entailed();
         }
         let active = domains.is_true(self.guard);
-        if let Some(pruner) = self.pruner.as_mut().filter(|_| active) {
+        if active && let Some(pruner) = &mut self.pruner {
+            if self.guard != Atom::TRUE {
+                // It has missed whatever changed while the guard was open.
+                domains.treat_all_as_changed();
+            }
             pruner.propagate(domains)?;
         }
         let mut positions = (self.open..self.arguments.len()).chain(0..self.open);

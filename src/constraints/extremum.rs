@@ -1,10 +1,10 @@
-//! The least and the greatest of a list.
+//! The least and the greatest of a list, at bounds strength, in O(n).
 
 use std::sync::Arc;
 
 use super::watch_all;
 use crate::diagnostic::{Error, Result};
-use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
+use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Row, Var, Wake};
 use crate::model::{Arguments, Expr, Function, Interval, Registry, Value, common_enumeration};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -67,6 +67,10 @@ impl Function for Extremum {
 
     fn propagator(self: Arc<Self>, arguments: &[Var], result: Var) -> Box<dyn Propagator> {
         Box::new(Greatest { view: *self, entries: arguments.to_vec(), result })
+    }
+
+    fn relax(&self, arguments: &[Var], result: Var, _: &Domains) -> Vec<Row> {
+        arguments.iter().map(|&entry| Row::at_most([(self.sign, entry), (-self.sign, result)], 0)).collect()
     }
 
     fn variant(&self) -> Option<u32> {
@@ -132,7 +136,11 @@ impl Propagator for Greatest {
             }
         };
         let entry = self.entries[position];
+        let rank = |why: &mut Explanation<'_>, lower: Var, higher: Var| {
+            why.by_inequality([(view.sign.into(), lower), ((-view.sign).into(), higher)], 0);
+        };
         match why.note() % 4 {
+            RESULT_REACHES_ENTRY | ENTRY_BELOW_RESULT if why.wants_inequality() => rank(why, entry, result),
             RESULT_REACHES_ENTRY => give(why, entry, true, removed(why, result).1 + 1),
             RESULT_BELOW_ALL => {
                 self.entries.iter().for_each(|&entry| give(why, entry, false, removed(why, result).0 - 1))
@@ -143,6 +151,7 @@ impl Propagator for Greatest {
                 give(why, result, true, floor);
                 let others = self.entries.iter().enumerate().filter(|&(other, _)| other != position);
                 others.for_each(|(_, &other)| give(why, other, false, floor - 1));
+                rank(why, result, entry);
             }
         }
     }

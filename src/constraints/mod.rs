@@ -22,13 +22,15 @@ mod table;
 
 pub(crate) use all_different::{AllDifferent, all_different_pieces, common_window};
 pub(crate) use apart::Apart;
-pub(crate) use arithmetic::Division;
+pub(crate) use arithmetic::{Division, Part, as_division};
 pub(crate) use circuit::circuit;
 pub(crate) use distinct_sum::DistinctSum;
 pub(crate) use enforced::Enforced;
 pub(crate) use inverse::inverse;
 pub(crate) use lex::lex_order;
-pub(crate) use linear::{Linear, LinearExcept, Term, range_of};
+pub(crate) use linear::{
+    Congruence, Congruences, Linear, LinearExcept, LongSum, Precedence, Precedences, Term, range_of,
+};
 pub(crate) use sum_of_two::SumOfTwo;
 pub(crate) use table::Table;
 

@@ -5,7 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::propagator::{Cost, Wake};
+use super::event::Wake;
+use super::propagator::Cost;
 
 /// The members of one team that watch a variable, for each of the flags of `Wake`.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ struct Team {
     first: u32,
     cost: Cost,
     waiting: u64,
+    /// The members that are not entailed.
+    active: u64,
 }
 
 #[derive(Clone, Default)]
@@ -35,16 +38,20 @@ pub(super) struct Agenda {
     queues: [Queue; 3],
     /// The team and the bit of the propagator that ran last.
     last: (u32, u64),
+    /// The entailed propagators: the level at which each retired, its team and its bit.
+    retired: Vec<(usize, u32, u64)>,
 }
 
 impl Agenda {
     /// Adds the next propagator, as waiting.
     pub fn add(&mut self, id: u32, cost: Cost) {
         if self.teams.last().is_none_or(|team| team.cost != cost || id - team.first == 64) {
-            self.queues[cost as usize].teams.push_back(self.teams.len() as u32);
-            self.teams.push(Team { first: id, cost, waiting: 0 });
+            self.teams.push(Team { first: id, cost, waiting: 0, active: u64::MAX });
         }
         let team = self.teams.len() - 1;
+        if self.teams[team].waiting == 0 {
+            self.queues[cost as usize].teams.push_back(team as u32);
+        }
         self.last = (team as u32, 1 << (id - self.teams[team].first));
         self.teams[team].waiting |= self.last.1;
     }
@@ -63,8 +70,8 @@ impl Agenda {
         let spared = if again { 0 } else { self.last.1 };
         for Subscription { team: number, members } in subscriptions {
             let asking = (0..4).fold(0, |all, flag| all | members[flag] & every(raised, flag));
-            let woken = asking & !std::hint::select_unpredictable(*number == self.last.0, spared, 0);
             let team = &mut self.teams[*number as usize];
+            let woken = asking & team.active & !std::hint::select_unpredictable(*number == self.last.0, spared, 0);
             if (team.waiting == 0) & (woken != 0) {
                 self.queues[team.cost as usize].teams.push_back(*number);
             }
@@ -89,7 +96,26 @@ impl Agenda {
         None
     }
 
-    pub fn clear(&mut self) {
+    /// The propagator that ran last wakes no more, until search steps back from this level.
+    #[inline]
+    pub fn retire(&mut self, level: usize) {
+        let (team, bit) = self.last;
+        self.teams[team as usize].active &= !bit;
+        if level > 0 {
+            self.retired.push((level, team, bit));
+        }
+    }
+
+    /// Makes every retirement last.
+    pub fn commit(&mut self) {
+        self.retired.clear();
+    }
+
+    /// Leaves nothing waiting, and brings back those that retired above `level`.
+    pub fn undo_to(&mut self, level: usize) {
+        while let Some((_, team, bit)) = self.retired.pop_if(|retired| retired.0 > level) {
+            self.teams[team as usize].active |= bit;
+        }
         for Queue { teams, turn } in &mut self.queues {
             teams.drain(..).for_each(|number| self.teams[number as usize].waiting = 0);
             turn.1 = 0;

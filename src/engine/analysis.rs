@@ -1,24 +1,28 @@
 //! Turns a conflict into a learned clause, or into the decisions that are to blame.
 //!
+//! This is lazy clause generation (Ohrimenko, Stuckey and Codish, Constraints 14, 2009): resolution
+//! to the first unique implication point (UIP), then recursive minimisation (Sörensson and Biere,
+//! SAT 2009). It takes time linear in the explanations that it asks for.
+//!
 //! Facts are traced to the events that made them true. A *need* says how much of an event matters:
 //! for a narrow variable the removed values, for a wide one how far the bound had to move. Zero
 //! means not at all.
 
 use super::atom::{Atom, Test};
 use super::domains::Domains;
+use super::event::{Cause, Event};
 use super::propagation::Engine;
-use super::trail::{Cause, Event};
 
 const DEEPEST_MINIMISATION: usize = 24;
 
 /// A clause learned from a conflict.
 #[derive(Default)]
-pub(crate) struct Lesson {
+pub(crate) struct Learned {
     /// The first atom is the one to assert; the second is from the level to return to.
     pub clause: Vec<Atom>,
     pub level: usize,
-    /// How many levels the clause spans.
-    pub glue: u32,
+    /// The literal block distance: how many levels the clause spans.
+    pub lbd: u32,
     /// The events that took part.
     pub involved: Vec<usize>,
 }
@@ -26,7 +30,7 @@ pub(crate) struct Lesson {
 /// Scratch space, kept between conflicts.
 #[derive(Default)]
 pub(crate) struct Analysis {
-    pub lesson: Lesson,
+    pub learned: Learned,
     /// By event: what the nogood needs of it.
     needs: Vec<u64>,
     /// By event: what is known to follow from the nogood, and whether trying is known to fail.
@@ -40,7 +44,7 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// Fills `lesson` with the first-UIP clause of the engine's conflict. False if no decision is
+    /// Fills `learned` with the first-UIP clause of the engine's conflict. False if no decision is
     /// to blame, so that there is no solution at all.
     pub fn analyse(&mut self, engine: &mut Engine) -> bool {
         self.begin(engine);
@@ -65,7 +69,7 @@ impl Analysis {
             self.trace_event(engine, place, need);
             open += self.mark_sources(&engine.domains, level);
         }
-        let mut nogood: Vec<usize> = self.lesson.involved.iter().copied().filter(|&at| self.needs[at] != 0).collect();
+        let mut nogood: Vec<usize> = self.learned.involved.iter().copied().filter(|&at| self.needs[at] != 0).collect();
         nogood.sort_unstable_by(|a, b| b.cmp(a));
         self.tally[engine.domains.trail[nogood[0]].atom.slot()] = 0;
         self.minimise(engine, &mut nogood, level);
@@ -103,7 +107,7 @@ impl Analysis {
     }
 
     fn begin(&mut self, engine: &Engine) {
-        self.lesson.involved.drain(..).for_each(|place| self.needs[place] = 0);
+        self.learned.involved.drain(..).for_each(|place| self.needs[place] = 0);
         self.probed.drain(..).for_each(|place| self.implied[place] = (0, false));
         let events = engine.domains.trail.len().max(self.needs.len());
         self.needs.resize(events, 0);
@@ -120,9 +124,9 @@ impl Analysis {
         self.trace_facts(&engine.domains);
     }
 
-    /// On a tangled trail, every decision takes the blame.
+    /// On a trail that cannot be traced, every decision takes the blame.
     fn trace_first_facts(&mut self, domains: &Domains) {
-        if !domains.is_tangled() {
+        if domains.is_traceable() {
             return self.trace_facts(domains);
         }
         self.facts.clear();
@@ -144,7 +148,7 @@ impl Analysis {
         for (place, need) in self.sources.drain(..) {
             let event = &domains.trail[place];
             if self.needs[place] == 0 {
-                self.lesson.involved.push(place);
+                self.learned.involved.push(place);
                 if event.level == level {
                     let events = &mut self.tally[event.atom.slot()];
                     added += usize::from(*events == 0);
@@ -197,14 +201,14 @@ impl Analysis {
 
     /// Negates the nogood, whose events come latest first.
     fn write_clause(&mut self, domains: &Domains, nogood: &[usize]) {
-        let lesson = &mut self.lesson;
-        lesson.clause.clear();
-        (lesson.level, lesson.glue) = (0, 0);
+        let learned = &mut self.learned;
+        learned.clause.clear();
+        (learned.level, learned.lbd) = (0, 0);
         for &place in nogood {
             let event = &domains.trail[place];
             let atom = !needed_atom(event, self.needs[place]);
             let position = &mut self.tally[atom.slot()];
-            if let Some(later) = lesson.clause.get_mut((*position as usize).wrapping_sub(1)) {
+            if let Some(later) = learned.clause.get_mut((*position as usize).wrapping_sub(1)) {
                 if atom.test == Test::Within {
                     later.operand |= atom.operand;
                     continue;
@@ -213,14 +217,14 @@ impl Analysis {
                     continue;
                 }
             }
-            lesson.clause.push(atom);
-            *position = lesson.clause.len() as u32;
-            if lesson.clause.len() == 2 {
-                lesson.level = event.level as usize;
+            learned.clause.push(atom);
+            *position = learned.clause.len() as u32;
+            if learned.clause.len() == 2 {
+                learned.level = event.level as usize;
             }
-            lesson.glue += u32::from(!std::mem::replace(&mut self.level_seen[event.level as usize], true));
+            learned.lbd += u32::from(!std::mem::replace(&mut self.level_seen[event.level as usize], true));
         }
-        lesson.clause.iter().for_each(|atom| self.tally[atom.slot()] = 0);
+        learned.clause.iter().for_each(|atom| self.tally[atom.slot()] = 0);
     }
 }
 

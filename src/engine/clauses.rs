@@ -1,65 +1,52 @@
-//! Clauses over atoms, given and learned, propagated with two watches each.
+//! Clauses over atoms, given and learned, propagated with two watched literals (Moskewicz et al.,
+//! "Chaff", DAC 2001).
 //!
-//! An atom of a narrow variable is watched through one value that supports it, so a removal visits
-//! only the clauses that leaned on that value. An atom of a wide variable is watched through the
-//! bound that can falsify it.
+//! Learned clauses are kept in three tiers by their literal block distance (LBD), the number of
+//! decision levels that they span (Oh, "Between SAT and UNSAT", SAT 2015).
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::atom::{Atom, Test};
 use super::bits;
-use super::domains::Domains;
-use super::propagator::{Outcome, Wake};
-use super::trail::Cause;
+use super::domains::{Conflict, Domains, Outcome};
+use super::event::{Cause, Event, Wake};
+use super::watches::{Layout, Watch, Watches, saturate};
 
-/// Learned clauses that span this few levels are kept for good.
-const LASTING_GLUE: u32 = 2;
-const UNWATCHED: u32 = u32::MAX;
-
-/// The watch lists of a wide variable.
-const ON_MIN: usize = 0;
-const ON_MAX: usize = 1;
-const ON_FIXED: usize = 2;
-const ON_ANY: usize = 3;
-
-#[derive(Clone, Copy)]
-struct Watch {
-    /// Another atom of the clause; while it is true the clause need not be read.
-    blocker: Atom,
-    /// The clause's address, doubled, plus which of its first two atoms is watched.
-    target: u32,
-    /// A wide atom's operand, saturated, to pass over bound changes that fall short of it.
-    threshold: i32,
-}
+/// Learned clauses with this low an LBD are kept for good.
+const CORE_LBD: u32 = 2;
+/// Those with this low an LBD are kept until they have been idle for so many conflicts.
+const MIDDLE_LBD: u32 = 6;
+const MIDDLE_PATIENCE: u32 = 20_000;
 
 /// What the arena holds in front of a clause's atoms.
 #[derive(Clone, Copy)]
 struct Header {
     length: u32,
-    /// How many levels a learned clause spanned; 0 for a given one.
-    glue: u32,
-    /// The number of the last reduction after which the clause took part in a conflict.
+    /// 0 for a given clause.
+    lbd: u32,
+    /// How many clauses had been learned when this one last took part in a conflict.
     used: u32,
 }
 
 impl Header {
     #[inline]
     fn unpack(cell: Atom) -> Header {
-        Header { length: cell.index, glue: (cell.mask() >> 32) as u32, used: cell.mask() as u32 }
+        Header { length: cell.index, lbd: (cell.mask() >> 32) as u32, used: cell.mask() as u32 }
     }
 
     fn pack(self) -> Atom {
-        Atom::within(self.length, u64::from(self.glue) << 32 | u64::from(self.used))
+        Atom::within(self.length, u64::from(self.lbd) << 32 | u64::from(self.used))
     }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Clauses {
     arena: Vec<Atom>,
-    lists: Vec<Vec<Watch>>,
-    /// Where each variable's watch lists begin.
-    first_list: Vec<u32>,
-    reductions: u32,
-    /// Watches visited, as a measure of work.
-    pub visits: u64,
+    watches: Watches,
+    learned: u32,
+    /// Watches visited and clauses read, as a measure of work.
+    pub work: u64,
 }
 
 /// Merges a narrow variable's atoms and drops those false at the root. `None` if already satisfied.
@@ -77,14 +64,32 @@ pub(crate) fn simplify_clause(mut atoms: Vec<Atom>, domains: &Domains) -> Option
     (!atoms.iter().any(|&atom| domains.is_true(atom))).then_some(atoms)
 }
 
+/// The clauses in an arena.
+fn walk(mut arena: &[Atom]) -> impl Iterator<Item = (Header, &[Atom])> {
+    std::iter::from_fn(move || {
+        let header = Header::unpack(*arena.split_off_first()?);
+        Some((header, arena.split_off(..header.length as usize)?))
+    })
+}
+
 impl Clauses {
     /// Stores a clause of two or more atoms and watches the first two.
-    pub fn add(&mut self, atoms: &[Atom], glue: u32, domains: &Domains) -> u32 {
+    pub fn add(&mut self, atoms: &[Atom], lbd: u32, domains: &Domains) -> u32 {
+        self.learned = self.learned.wrapping_add((lbd > 0).into());
+        self.store(Header { length: atoms.len() as u32, lbd, used: self.learned }, atoms, domains)
+    }
+
+    fn store(&mut self, header: Header, atoms: &[Atom], domains: &Domains) -> u32 {
         let address = self.arena.len() as u32;
-        self.arena.push(Header { length: atoms.len() as u32, glue, used: self.reductions }.pack());
+        self.arena.push(header.pack());
         self.arena.extend_from_slice(atoms);
-        self.watch(atoms[0], atoms[1], address * 2, domains);
-        self.watch(atoms[1], atoms[0], address * 2 + 1, domains);
+        for side in [0, 1] {
+            let atom = atoms[side];
+            let has_one_support =
+                atom.test == Test::Within && bits::is_single(atom.mask() & domains.roots[atom.slot()].bits);
+            let binary = if atoms.len() == 2 && has_one_support { Watch::BINARY } else { 0 };
+            self.watches.add(atom, atoms[1 - side], address * 4 + binary + side as u32, domains);
+        }
         address
     }
 
@@ -94,97 +99,128 @@ impl Clauses {
         &self.arena[address as usize + 1..][..header.length as usize]
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &[Atom]> {
+        walk(&self.arena).map(|(_, atoms)| atoms)
+    }
+
     /// How many atoms are stored.
     pub fn volume(&self) -> usize {
         self.arena.len()
     }
 
-    /// Protects a clause from the next reduction.
+    /// Notes that a clause took part in a conflict.
     pub fn touch(&mut self, address: u32) {
         let cell = &mut self.arena[address as usize];
-        *cell = Header { used: self.reductions, ..Header::unpack(*cell) }.pack();
+        *cell = Header { used: self.learned, ..Header::unpack(*cell) }.pack();
     }
 
-    /// Forgets the less useful half of the learned clauses. The root must be at its fixpoint.
+    /// Forgets the longer idle half of the lowest tier. The root must be at its fixpoint.
     pub fn reduce(&mut self, domains: &Domains) {
         let old = std::mem::take(&mut self.arena);
-        let mut kept = Vec::new();
-        let mut doubtful = Vec::new();
-        let mut address = 0;
-        while let Some(&cell) = old.get(address) {
-            let header = Header::unpack(cell);
-            let atoms = &old[address + 1..][..header.length as usize];
-            address += atoms.len() + 1;
-            if header.glue <= LASTING_GLUE { &mut kept } else { &mut doubtful }.push((header, atoms));
-        }
-        doubtful.sort_by_key(|(header, _)| (std::cmp::Reverse(header.used), header.glue, header.length));
-        doubtful.truncate(doubtful.len() / 2);
-        self.lists.iter_mut().for_each(Vec::clear);
+        let idle = |header: &Header| self.learned.wrapping_sub(header.used);
+        let (kept, mut local): (Vec<_>, Vec<_>) = walk(&old).partition(|(header, _)| {
+            header.lbd <= CORE_LBD || header.lbd <= MIDDLE_LBD && idle(header) < MIDDLE_PATIENCE
+        });
+        local.sort_by_key(|(header, _)| Reverse(header.used));
+        local.truncate(local.len() / 2);
+        self.watches.clear(domains);
         let mut open = Vec::new();
-        for (header, atoms) in kept.into_iter().chain(doubtful) {
+        for (header, atoms) in kept.into_iter().chain(local) {
             if !atoms.iter().any(|&atom| domains.is_true(atom)) {
                 open.clear();
                 open.extend(atoms.iter().filter(|&&atom| !domains.is_false(atom)));
-                let address = self.add(&open, header.glue, domains);
-                self.arena[address as usize] = Header { length: open.len() as u32, ..header }.pack();
+                self.store(Header { length: open.len() as u32, ..header }, &open, domains);
             }
         }
-        self.reductions += 1;
+        self.work += old.len() as u64;
     }
 
+    pub fn are_watches_crowded(&self, domains: &Domains) -> bool {
+        self.watches.are_crowded(domains)
+    }
+
+    /// Forgets the clauses that were added since the store had this volume, with no reduction between.
+    pub fn truncate(&mut self, volume: usize, domains: &Domains) {
+        let mut watched: Vec<u32> =
+            walk(&self.arena[volume..]).flat_map(|(_, atoms)| [atoms[0].index, atoms[1].index]).collect();
+        watched.sort_unstable();
+        watched.dedup();
+        watched.into_iter().for_each(|index| self.watches.truncate(index as usize, volume as u32, domains));
+        self.arena.truncate(volume);
+    }
+
+    /// Visits the clauses whose watched atom the event at this place on the trail may have falsified.
     #[inline]
-    pub fn propagate(&mut self, change: Atom, raises: u8, domains: &mut Domains) -> Outcome {
-        let first = match self.first_list.get(change.slot()) {
-            None | Some(&UNWATCHED) => return Ok(()),
-            Some(&first) => first as usize,
+    pub fn propagate(&mut self, change: Atom, place: usize, domains: &mut Domains) -> Outcome {
+        let Some(layout) = self.watches.layout(change.slot()) else { return Ok(()) };
+        if change.test != Test::Within {
+            return self.propagate_wide(domains.trail[place], layout, domains);
+        }
+        bits::ones(!change.mask()).try_for_each(|bit| self.visit(layout.first as usize + bit, domains, |_| true))
+    }
+
+    fn propagate_wide(&mut self, event: Event, layout: Layout, domains: &mut Domains) -> Outcome {
+        let (before, now) = (event.before, domains.extents[event.atom.slot()]);
+        let mut visit = |test: Test, low: i64, high: i64| {
+            let (lists, range): (Range<usize>, _) = (layout.lists(test, low..=high), saturate(low)..=saturate(high));
+            lists.into_iter().try_for_each(|list| self.visit(list, domains, |threshold| range.contains(&threshold)))
         };
-        if change.test == Test::Within {
-            return bits::ones(!change.mask()).try_for_each(|bit| self.visit(first + bit, domains, |_| false));
+        if event.raises & Wake::Min as u8 != 0 {
+            visit(Test::AtMost, before.min, now.min - 1)?;
+            visit(Test::Equal, before.min, now.min - 1)?;
         }
-        let extent = domains.extents[change.slot()];
-        let (min, max, operand) = (saturate(extent.min), saturate(extent.max), saturate(change.operand));
-        // Saturated thresholds say nothing.
-        let exact = min != i32::MIN && max != i32::MAX;
-        if raises & Wake::Min as u8 != 0 {
-            self.visit(first + ON_MIN, domains, |threshold| exact && threshold >= min)?;
+        if event.raises & Wake::Max as u8 != 0 {
+            visit(Test::AtLeast, now.max + 1, before.max)?;
+            visit(Test::Equal, now.max + 1, before.max)?;
         }
-        if raises & Wake::Max as u8 != 0 {
-            self.visit(first + ON_MAX, domains, |threshold| exact && threshold <= max)?;
+        if event.raises & Wake::Fixed as u8 != 0 {
+            visit(Test::Unequal, now.min, now.min)?;
         }
-        if raises & Wake::Fixed as u8 != 0 {
-            self.visit(first + ON_FIXED, domains, |threshold| threshold != min)?;
+        if event.atom.test == Test::Unequal {
+            visit(Test::Equal, event.atom.operand, event.atom.operand)?;
         }
-        self.visit(first + ON_ANY, domains, |threshold| {
-            exact && (min..=max).contains(&threshold) && threshold != operand
-        })
+        Ok(())
     }
 
     #[inline]
-    fn visit(&mut self, list: usize, domains: &mut Domains, unaffected: impl Fn(i32) -> bool) -> Outcome {
-        if self.lists[list].is_empty() {
+    fn visit(&mut self, list: usize, domains: &mut Domains, is_affected: impl Fn(i32) -> bool) -> Outcome {
+        if self.watches.lists[list].is_empty() {
             return Ok(());
         }
-        let mut watches = std::mem::take(&mut self.lists[list]);
-        self.visits += watches.len() as u64;
-        let mut outcome = Ok(());
-        watches.retain_mut(|watch| {
-            outcome.is_err() || unaffected(watch.threshold) || domains.is_true(watch.blocker) || {
-                let revised = self.revise(watch, domains);
-                revised.unwrap_or_else(|conflict| {
-                    outcome = Err(conflict);
-                    true
-                })
+        let mut watches = std::mem::take(&mut self.watches.lists[list]);
+        self.work += watches.len() as u64;
+        let (mut outcome, mut kept, mut next) = (Ok(()), 0, 0);
+        while outcome.is_ok() && next < watches.len() {
+            let mut watch = watches[next];
+            next += 1;
+            if is_affected(watch.threshold) && !domains.is_true(watch.blocker) {
+                match self.revise(&mut watch, domains) {
+                    Ok(true) => {}
+                    Ok(false) => continue,
+                    Err(conflict) => outcome = Err(conflict),
+                }
             }
-        });
-        watches.append(&mut self.lists[list]);
-        self.lists[list] = watches;
+            watches[kept] = watch;
+            kept += 1;
+        }
+        watches.drain(kept..next);
+        watches.append(&mut self.watches.lists[list]);
+        self.watches.lists[list] = watches;
         outcome
     }
 
     /// Finds the watch a new support, or else asserts the other watched atom. True if it stays.
     #[inline]
-    fn revise(&mut self, watch: &mut Watch, domains: &mut Domains) -> Result<bool, super::Conflict> {
-        let (address, side) = (watch.target as usize / 2, watch.target as usize % 2);
+    fn revise(&mut self, watch: &mut Watch, domains: &mut Domains) -> Result<bool, Conflict> {
+        let (address, side) = (watch.address() as usize, watch.target as usize % 2);
+        let assert = |other: Atom, domains: &mut Domains| {
+            (domains.cause, domains.note) = (Cause::Clause(address as u32), 1 - side as u32);
+            domains.assert(other).map(|()| true)
+        };
+        if watch.target & Watch::BINARY != 0 {
+            return assert(watch.blocker, domains);
+        }
+        self.work += 2;
         let length = Header::unpack(self.arena[address]).length as usize;
         let atoms = &mut self.arena[address + 1..][..length];
         let (watched, other) = (atoms[side], atoms[1 - side]);
@@ -193,59 +229,14 @@ impl Clauses {
             return Ok(true);
         }
         if domains.is_false(watched) {
-            let Some(found) = atoms[2..].iter().position(|&atom| !domains.is_false(atom)) else {
-                (domains.cause, domains.note) = (Cause::Clause(address as u32), 1 - side as u32);
-                return domains.assert(other).map(|()| true);
-            };
+            let found = atoms[2..].iter().position(|&atom| !domains.is_false(atom));
+            self.work += found.unwrap_or(length) as u64 / 2;
+            let Some(found) = found else { return assert(other, domains) };
             atoms.swap(side, found + 2);
         } else if watched.test != Test::Within {
             return Ok(true);
         }
-        let watched = atoms[side];
-        self.watch(watched, other, watch.target, domains);
+        self.watches.add(atoms[side], other, watch.target, domains);
         Ok(false)
     }
-
-    #[inline]
-    fn watch(&mut self, atom: Atom, blocker: Atom, target: u32, domains: &Domains) {
-        let list = match atom.test {
-            Test::Within => support(atom, domains),
-            Test::AtMost => ON_MIN,
-            Test::AtLeast => ON_MAX,
-            Test::Unequal => ON_FIXED,
-            Test::Equal => ON_ANY,
-        };
-        let first = match self.first_list.get(atom.slot()) {
-            None | Some(&UNWATCHED) => self.add_lists(atom.slot(), domains),
-            Some(&first) => first as usize,
-        };
-        self.lists[first + list].push(Watch { blocker, target, threshold: saturate(atom.operand) });
-    }
-
-    #[cold]
-    fn add_lists(&mut self, slot: usize, domains: &Domains) -> usize {
-        let first = self.lists.len();
-        // Events still to be propagated may name values that the root has lost.
-        let count = if domains.roots[slot].is_narrow() { domains.spans[slot].into() } else { ON_ANY + 1 };
-        self.first_list.resize(domains.variable_count(), UNWATCHED);
-        self.first_list[slot] = first as u32;
-        self.lists.resize_with(first + count, Vec::new);
-        first
-    }
-}
-
-/// The bit through which to watch a narrow atom: a value left, or else the last one removed.
-#[inline]
-fn support(atom: Atom, domains: &Domains) -> usize {
-    let mut candidates = domains.extents[atom.slot()].bits & atom.mask();
-    if candidates == 0 {
-        let mut removals = domains.history(atom.slot()).map(|(_, event)| event.removed() & atom.mask());
-        candidates = removals.find(|&removed| removed != 0).expect("atoms false at the root are dropped");
-    }
-    // Search tries low values first and removes them first.
-    candidates.ilog2() as usize
-}
-
-fn saturate(value: i64) -> i32 {
-    value.clamp(i32::MIN.into(), i32::MAX.into()) as i32
 }

@@ -2,10 +2,25 @@
 
 use super::atom::{Atom, Test, Var};
 use super::bits;
+use super::event::{Cause, Event, NONE};
 use super::extent::Extent;
 use super::holes::Holes;
-use super::propagator::{Conflict, Outcome};
-use super::trail::{Cause, Event, NONE};
+use super::memory::Memory;
+
+/// The domains leave no way to satisfy a constraint. Only [`Domains`] makes one.
+#[derive(Debug)]
+pub struct Conflict(());
+
+/// The result of narrowing domains.
+pub type Outcome = Result<(), Conflict>;
+
+/// How long the trails were when a level began.
+#[derive(Clone, Copy)]
+pub(super) struct Level {
+    pub events: usize,
+    pub words: usize,
+    pub facts: usize,
+}
 
 /// The values that every variable can still take.
 ///
@@ -22,15 +37,12 @@ pub struct Domains {
     pub(super) trail: Vec<Event>,
     /// Each variable's latest event above the root.
     pub(super) latest: Vec<u32>,
-    /// The lengths of the trail and of `overwritten` where each level began.
-    pub(super) levels: Vec<(usize, usize)>,
-    /// By propagator: words that are restored when search steps back.
-    pub(super) memory: Vec<Vec<u64>>,
-    /// Each a propagator, one of its words, and what that held.
-    pub(super) overwritten: Vec<(usize, usize, u64)>,
-    pub(super) running: usize,
+    pub(super) levels: Vec<Level>,
+    pub(super) memory: Memory,
+    /// The reasons that were stored with their changes.
+    pub(super) facts: Vec<Atom>,
     /// The level at which a variable's chain of events first grew too long; else `usize::MAX`.
-    pub(super) tangled_from: usize,
+    pub(super) untraceable_from: usize,
     pub(super) cause: Cause,
     pub(super) note: u32,
     /// The atom that could not be made true in the last conflict.
@@ -121,6 +133,51 @@ impl Domains {
     }
 }
 
+/// For incremental propagators.
+impl Domains {
+    /// The position in [`watches`](super::Propagator::watches) of a tracked variable that has changed
+    /// since the propagator last ran. Call it until it gives `None`.
+    ///
+    /// The first run is told of every position, and any run may be told of one that has not changed.
+    /// A propagator's own changes come in its next run, unless it is idempotent.
+    #[inline]
+    pub fn changed(&mut self) -> Option<usize> {
+        self.memory.take_change()
+    }
+
+    /// A word of the propagator's trailed memory, which is 0 until it is written.
+    #[inline]
+    pub fn recall(&self, word: usize) -> u64 {
+        self.memory.read(word)
+    }
+
+    /// Writes a word of the propagator's trailed memory. Search restores it when it steps back.
+    /// Number the words from 0, since all those below the highest take room.
+    #[inline]
+    pub fn remember(&mut self, word: usize, value: u64) {
+        self.memory.write(word, value, !self.levels.is_empty());
+    }
+
+    /// Reports that the constraint holds whatever values are chosen from these domains, so that the
+    /// propagator need not run until search steps back.
+    #[inline]
+    pub fn entailed(&mut self) -> Outcome {
+        self.memory.is_entailed = true;
+        Ok(())
+    }
+
+    /// Counts steps that the running propagator took, beyond what its size and cost suggest.
+    #[inline]
+    pub(crate) fn spend(&mut self, steps: usize) {
+        self.memory.spent += steps as u64;
+    }
+
+    /// Makes [`changed`](Self::changed) give every position again.
+    pub(crate) fn treat_all_as_changed(&mut self) {
+        self.memory.post_all(self.memory.running.1);
+    }
+}
+
 /// Word-wide access, for the built-in propagators.
 impl Domains {
     /// The values from `base` to `base + 63`, as a word.
@@ -183,16 +240,21 @@ impl Domains {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_true(&self, atom: Atom) -> bool {
         let extent = &self.extents[atom.slot()];
         if atom.test == Test::Within {
             return extent.bits & !atom.mask() == 0;
         }
-        self.is_false(!atom)
+        match atom.test {
+            Test::AtLeast => extent.min >= atom.operand,
+            Test::AtMost => extent.max <= atom.operand,
+            Test::Equal => extent.is_fixed() && extent.min == atom.operand,
+            _ => !self.has(atom.slot(), atom.operand),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_false(&self, atom: Atom) -> bool {
         let extent = &self.extents[atom.slot()];
         if atom.test == Test::Within {
@@ -203,6 +265,17 @@ impl Domains {
             Test::AtMost => extent.min > atom.operand,
             Test::Equal => !self.has(atom.slot(), atom.operand),
             _ => extent.is_fixed() && extent.min == atom.operand,
+        }
+    }
+
+    /// Whether an atom is true when its variable has this one of its first values.
+    pub(crate) fn admits(&self, atom: Atom, value: i64) -> bool {
+        match atom.test {
+            Test::Within => atom.mask() & self.extents[atom.slot()].bit(value) != 0,
+            Test::AtLeast => value >= atom.operand,
+            Test::AtMost => value <= atom.operand,
+            Test::Equal => value == atom.operand,
+            Test::Unequal => value != atom.operand,
         }
     }
 
@@ -281,10 +354,9 @@ impl Domains {
             trail: Vec::new(),
             latest: Vec::new(),
             levels: Vec::new(),
-            memory: Vec::new(),
-            overwritten: Vec::new(),
-            running: 0,
-            tangled_from: usize::MAX,
+            memory: Memory::new(),
+            facts: Vec::new(),
+            untraceable_from: usize::MAX,
             cause: Cause::Decision,
             note: 0,
             refused: Atom::FALSE,
@@ -308,6 +380,19 @@ impl Domains {
 
     pub(crate) fn variable_count(&self) -> usize {
         self.extents.len()
+    }
+
+    /// The variable's bounds before any decision.
+    #[inline]
+    pub(crate) fn root_bounds(&self, variable: Var) -> (i64, i64) {
+        let root = &self.roots[variable.slot()];
+        (variable.outward(root.min), variable.outward(root.max))
+    }
+
+    /// Whether the variable has lost values since the root.
+    #[inline]
+    pub(crate) fn has_changed(&self, variable: Var) -> bool {
+        self.latest[variable.slot()] != NONE
     }
 
     /// The stored extent, without the variable's offset.

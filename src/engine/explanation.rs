@@ -4,6 +4,7 @@ use super::atom::{Atom, Test, Var};
 use super::bits;
 use super::domains::Domains;
 use super::extent::Extent;
+use super::inequality::{Inequality, Quantity};
 
 /// A question about one removal or failure, with the domains as they were just before it.
 ///
@@ -17,6 +18,8 @@ pub struct Explanation<'a> {
     pub(super) note: u32,
     pub(super) scope: &'a [Var],
     pub(super) facts: &'a mut Vec<Atom>,
+    /// Present if an inequality would be a better answer than bounds.
+    pub(super) inequality: Option<&'a mut Inequality>,
 }
 
 impl Explanation<'_> {
@@ -92,6 +95,28 @@ impl Explanation<'_> {
         self.facts.push(fact);
     }
 
+    /// Whether to answer with [`by_inequality`](Self::by_inequality), if the change came from one.
+    #[inline]
+    pub(crate) fn wants_inequality(&self) -> bool {
+        self.inequality.is_some()
+    }
+
+    /// Says that the change came from `sum of terms <= most`, which holds wherever the facts do.
+    pub(crate) fn by_inequality(&mut self, terms: impl IntoIterator<Item = (i128, Var)>, most: i128) {
+        let Some(inequality) = &mut self.inequality else { return };
+        inequality.most = most;
+        for (factor, variable) in terms {
+            inequality.most -= factor * i128::from(variable.offset);
+            inequality.terms.push((factor, Quantity::Value(Var::plain(variable.index))));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self, variable: Var) -> (i64, i64) {
+        let extent = self.extent(variable.slot());
+        (variable.outward(extent.min), variable.outward(extent.max))
+    }
+
     pub(crate) fn because_of_bounds(&mut self, variable: Var) {
         self.because_at_least(variable, self.min(variable));
         self.because_at_most(variable, self.max(variable));
@@ -126,8 +151,7 @@ impl Explanation<'_> {
     /// The variable's bounds before any decision. Facts that they imply cost nothing.
     #[inline]
     pub(crate) fn root_bounds(&self, variable: Var) -> (i64, i64) {
-        let root = &self.domains.roots[variable.slot()];
-        (variable.outward(root.min), variable.outward(root.max))
+        self.domains.root_bounds(variable)
     }
 
     /// The domains at the time of asking, which are no larger than they were.

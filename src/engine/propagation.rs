@@ -5,38 +5,55 @@ use std::sync::Arc;
 use super::agenda::{Agenda, Subscription};
 use super::atom::{Atom, Var};
 use super::clauses::{Clauses, simplify_clause};
-use super::domains::Domains;
+use super::domains::{Domains, Outcome};
+use super::event::{Cause, Event};
 use super::explanation::Explanation;
+use super::inequality::Inequality;
 use super::limits::{Limits, MOST_EVENTS, Stopped};
-use super::propagator::{Cost, Outcome, Propagator};
-use super::trail::{Cause, Event};
+use super::memory::Memory;
+use super::propagator::{Cost, Propagator};
 
 /// Work between two looks at the limits.
 const WORK_BETWEEN_CHECKS: u64 = 4096;
 /// The most wake-ups that a fruitless optional propagator sleeps through.
 const LONGEST_REST: u32 = 256;
+/// A bound is suspected of creeping each time that it has moved this often.
+const CREEPING: u16 = 32;
+/// The root keeps no trail until it has had this many events, and as many again for each variable.
+const UNRECORDED_EVENTS: usize = 16;
+/// A propagator with more variables takes too long to explain itself for a clause's minimisation.
+const WIDEST_CHEAP: usize = 64;
 
 /// A propagator, ready to be installed.
 pub(crate) struct Piece {
     pub propagator: Box<dyn Propagator>,
     /// Other pieces enforce the same constraint, so this one may be skipped.
     optional: bool,
+    /// It stands for many small constraints, and each change comes from one of them.
+    is_network: bool,
 }
 
 impl Piece {
     pub fn required(propagator: Box<dyn Propagator>) -> Piece {
-        Piece { propagator, optional: false }
+        Piece { propagator, optional: false, is_network: false }
     }
 
     pub fn optional(propagator: Box<dyn Propagator>) -> Piece {
-        Piece { propagator, optional: true }
+        Piece { propagator, optional: true, is_network: false }
+    }
+
+    pub fn network(propagator: Box<dyn Propagator>) -> Piece {
+        Piece { propagator, optional: false, is_network: true }
     }
 }
 
 #[derive(Clone)]
 struct Installed {
     propagator: Box<dyn Propagator>,
+    /// What a run costs.
     work: u32,
+    inbox: u32,
+    is_network: bool,
     idempotent: bool,
     rest: Option<Rest>,
 }
@@ -48,12 +65,35 @@ struct Rest {
     remaining: u32,
 }
 
+/// A watch that a propagator tracks.
+#[derive(Clone, Copy)]
+struct Listener {
+    inbox: u32,
+    position: u32,
+    wake: u8,
+}
+
+#[derive(Clone, Default)]
+struct Watchers {
+    subscriptions: Vec<Subscription>,
+    listeners: Vec<Listener>,
+}
+
 /// Who watches what; shared by the clones of an engine.
+#[derive(Clone, Default)]
 struct Wiring {
     /// By variable.
-    subscriptions: Vec<Vec<Subscription>>,
-    scopes: Vec<Vec<Var>>,
-    costs: Vec<Cost>,
+    watchers: Vec<Watchers>,
+    /// By propagator.
+    scopes: Vec<Box<[Var]>>,
+    explains_cheaply: Vec<bool>,
+}
+
+/// A root to come back to.
+pub(crate) struct Snapshot {
+    domains: Domains,
+    agenda: Agenda,
+    clause_volume: usize,
 }
 
 /// The state of one search: domains, and everything that narrows them.
@@ -62,7 +102,7 @@ pub(crate) struct Engine {
     pub domains: Domains,
     pub limits: Limits,
     /// Whether optional propagators may rest.
-    pub thrifty: bool,
+    pub may_rest: bool,
     pub(super) clauses: Clauses,
     installed: Vec<Installed>,
     wiring: Arc<Wiring>,
@@ -77,64 +117,97 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub fn new(mut domains: Domains, mut pieces: Vec<Piece>, limits: Limits) -> Engine {
-        let subscriptions = vec![Vec::new(); domains.variable_count()];
-        let mut wiring = Wiring { subscriptions, scopes: Vec::new(), costs: Vec::new() };
-        let (mut installed, mut agenda) = (Vec::with_capacity(pieces.len()), Agenda::default());
-        pieces.sort_by_key(|piece| piece.propagator.cost());
         domains.trail.clear();
-        domains.memory = vec![Vec::new(); pieces.len()];
-        for (id, Piece { propagator, optional }) in (0..).zip(pieces) {
-            let (mut watches, cost) = (propagator.watches(), propagator.cost());
-            agenda.add(id, cost);
-            watches.retain(|&(variable, _)| !domains.is_fixed(variable));
-            for &(variable, wake) in &watches {
-                agenda.subscribe(&mut wiring.subscriptions[variable.slot()], wake);
-            }
-            wiring.scopes.push(watches.iter().map(|&(variable, _)| variable).collect());
-            wiring.costs.push(cost);
-            installed.push(Installed {
-                work: 4 + ((watches.len() as u32) << cost as u32) / 2,
-                idempotent: propagator.is_idempotent(),
-                rest: optional.then(Rest::default),
-                propagator,
-            });
-        }
-        Engine {
+        domains.memory = Memory::new();
+        let watchers = vec![Watchers::default(); domains.variable_count()];
+        let mut engine = Engine {
             domains,
             limits,
-            thrifty: true,
+            may_rest: true,
             clauses: Clauses::default(),
-            agenda,
-            installed,
-            wiring: Arc::new(wiring),
+            agenda: Agenda::default(),
+            installed: Vec::with_capacity(pieces.len()),
+            wiring: Arc::new(Wiring { watchers, ..Wiring::default() }),
             head: 0,
             refuted: false,
             work: 0,
             next_check: 0,
+        };
+        pieces.sort_by_key(|piece| piece.propagator.cost());
+        pieces.into_iter().for_each(|piece| engine.add_propagator(piece));
+        engine
+    }
+
+    /// Adds a variable, at the root.
+    pub fn add_variable(&mut self, min: i64, max: i64) -> Var {
+        Arc::make_mut(&mut self.wiring).watchers.push(Watchers::default());
+        self.domains.add_variable(min, max)
+    }
+
+    /// Adds a propagator for good, at the root.
+    pub fn add_propagator(&mut self, Piece { propagator, optional, is_network }: Piece) {
+        let (wiring, cost, tracked) = (Arc::make_mut(&mut self.wiring), propagator.cost(), propagator.tracks());
+        let inbox = self.domains.memory.add_propagator(tracked);
+        self.agenda.add(self.installed.len() as u32, cost);
+        let mut scope = Vec::new();
+        for (position, (variable, wake)) in propagator.watches().into_iter().enumerate() {
+            if self.domains.is_fixed(variable) {
+                continue;
+            }
+            let watchers = &mut wiring.watchers[variable.slot()];
+            self.agenda.subscribe(&mut watchers.subscriptions, wake);
+            if position < tracked {
+                watchers.listeners.push(Listener { inbox, position: position as u32, wake: wake as u8 });
+            }
+            scope.push(variable);
         }
+        // An incremental propagator pays for each change that it is told of instead.
+        let looked_at = if tracked > 0 && cost == Cost::Low { scope.len().min(WIDEST_CHEAP / 4) } else { scope.len() };
+        wiring.explains_cheaply.push(cost == Cost::Low && (scope.len() <= WIDEST_CHEAP || is_network));
+        wiring.scopes.push(scope.into());
+        self.installed.push(Installed {
+            work: 4 + ((looked_at as u32) << cost as u32) / 2,
+            inbox,
+            is_network,
+            idempotent: propagator.is_idempotent(),
+            rest: optional.then(Rest::default),
+            propagator,
+        });
     }
 
     /// Adds a clause for good, at the root.
     pub fn add_clause(&mut self, atoms: Vec<Atom>) {
+        self.add_learned_clause(atoms, 0);
+    }
+
+    /// Adds a clause at the root, to be kept as long as its LBD earns.
+    pub fn add_learned_clause(&mut self, atoms: Vec<Atom>, lbd: u32) {
         match simplify_clause(atoms, &self.domains).as_deref() {
             None => {}
             Some([]) => self.refuted = true,
             Some(&[unit]) => self.refuted |= self.domains.decide(unit, 0).is_err(),
-            Some(atoms) => _ = self.clauses.add(atoms, 0, &self.domains),
+            Some(atoms) => _ = self.clauses.add(atoms, lbd, &self.domains),
         }
     }
 
     /// Adds a learned clause whose first atom is open and whose others are false, and asserts it.
-    pub fn learn(&mut self, atoms: &[Atom], glue: u32) {
+    pub fn learn(&mut self, atoms: &[Atom], lbd: u32) {
         if atoms.len() == 1 {
             return self.add_clause(atoms.to_vec());
         }
-        let address = self.clauses.add(atoms, glue, &self.domains);
+        let address = self.clauses.add(atoms, lbd, &self.domains);
         (self.domains.cause, self.domains.note) = (Cause::Clause(address), 0);
         self.domains.assert(atoms[0]).expect("a learned clause's first atom is open");
     }
 
-    /// Forgets half of the learned clauses. The root must be at its fixpoint.
+    /// Fits the watch lists to the clauses that have been given. The root must be at its fixpoint.
+    pub fn settle_clauses(&mut self) {
+        if self.clauses.are_watches_crowded(&self.domains) {
+            self.reduce_clauses();
+        }
+    }
+
+    /// Forgets the least useful learned clauses. The root must be at its fixpoint.
     pub fn reduce_clauses(&mut self) {
         self.clauses.reduce(&self.domains);
     }
@@ -149,17 +222,24 @@ impl Engine {
 
     /// A measure of the time spent that is the same on every machine.
     pub fn work(&self) -> u64 {
-        self.work + self.clauses.visits
+        self.work + self.clauses.work
     }
 
     /// The variables of whatever made a change.
     pub fn variables_of(&self, cause: Cause) -> impl Iterator<Item = Var> + '_ {
         let (atoms, scope): (&[Atom], &[Var]) = match cause {
-            Cause::Decision => (&[], &[]),
+            Cause::Decision | Cause::Facts(_) => (&[], &[]),
             Cause::Clause(address) => (self.clauses.atoms(address), &[]),
             Cause::Propagator(id) => (&[], &self.wiring.scopes[id as usize]),
         };
         atoms.iter().map(|atom| atom.variable()).chain(scope.iter().copied())
+    }
+
+    /// The variables of each clause and each propagator.
+    pub fn scopes(&self) -> impl Iterator<Item = Vec<Var>> + '_ {
+        let clauses = self.clauses.iter().map(|atoms| atoms.iter().map(|atom| atom.variable()).collect());
+        let whole = self.wiring.scopes.iter().zip(&self.installed).filter(|(_, piece)| !piece.is_network);
+        clauses.chain(whole.map(|(scope, _)| scope.to_vec()))
     }
 
     /// Who met the last conflict, and the atom that it could not make true.
@@ -175,8 +255,28 @@ impl Engine {
         if level < self.domains.level() {
             self.domains.undo_to(level);
             self.head = self.head.min(self.domains.trail.len());
-            self.agenda.clear();
+            self.agenda.undo_to(level);
         }
+    }
+
+    /// Makes the decisions in force hold as if they were the root.
+    pub fn commit(&mut self) {
+        self.domains.commit();
+        self.agenda.commit();
+    }
+
+    /// The root, which must be at its fixpoint.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { domains: self.domains.clone(), agenda: self.agenda.clone(), clause_volume: self.clauses.volume() }
+    }
+
+    /// Undoes all that was decided, committed and learned since. No clauses may have been reduced.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.domains.restore(&snapshot.domains);
+        self.agenda.clone_from(&snapshot.agenda);
+        self.clauses.truncate(snapshot.clause_volume, &self.domains);
+        (self.head, self.refuted) = (0, false);
+        self.work += (self.domains.variable_count() + self.installed.len()) as u64 / 2;
     }
 
     /// Opens a first level for a search that is independent of earlier ones.
@@ -188,24 +288,53 @@ impl Engine {
     }
 
     /// Propagates to the fixpoint; false on a conflict.
+    #[inline]
     pub fn propagate(&mut self) -> Result<bool, Stopped> {
-        while !self.refuted {
-            let outcome = if self.head < self.domains.trail.len() {
-                self.pass_on_event()
-            } else {
-                if self.domains.level() == 0 {
-                    // Nothing is ever undone or explained at the root.
-                    self.domains.trail.clear();
-                    self.head = 0;
+        if self.domains.level() > 0 { self.reach_fixpoint(|_| {}) } else { self.propagate_root() }
+    }
+
+    /// Nothing is undone or explained at the root, so it keeps no trail, unless its bounds seem to creep.
+    fn propagate_root(&mut self) -> Result<bool, Stopped> {
+        let mut allowance = UNRECORDED_EVENTS * (UNRECORDED_EVENTS + self.domains.variable_count());
+        let outcome = self.reach_fixpoint(|engine| {
+            let events = engine.domains.trail.len();
+            if engine.domains.level() == 0 || events > MOST_EVENTS / 8 {
+                engine.commit();
+                engine.domains.trail.clear();
+                (engine.head, allowance) = (0, allowance.saturating_sub(events));
+                if allowance == 0 {
+                    engine.open_level();
                 }
+            }
+        });
+        self.commit();
+        if outcome == Ok(true) {
+            self.domains.trail.clear();
+            self.head = 0;
+        }
+        self.refuted |= outcome == Ok(false);
+        outcome
+    }
+
+    /// Calls `between` before each propagator, when every event has been passed on.
+    #[inline]
+    fn reach_fixpoint(&mut self, mut between: impl FnMut(&mut Engine)) -> Result<bool, Stopped> {
+        if self.refuted {
+            return Ok(false);
+        }
+        let first = self.head;
+        loop {
+            let outcome = if self.head < self.domains.trail.len() {
+                self.pass_on_event(first)
+            } else {
+                between(self);
                 match self.agenda.next() {
                     Some(id) => self.run(id),
                     None => return Ok(true),
                 }
             };
             if outcome.is_err() {
-                self.refuted = self.domains.level() == 0;
-                break;
+                return Ok(false);
             }
             if self.work >= self.next_check {
                 self.next_check = self.work + WORK_BETWEEN_CHECKS;
@@ -215,25 +344,37 @@ impl Engine {
                 }
             }
         }
-        Ok(false)
     }
 
-    #[inline]
-    fn pass_on_event(&mut self) -> Outcome {
-        let Event { atom, cause, raises, .. } = self.domains.trail[self.head];
+    /// `first` is where this round of propagation began on the trail.
+    #[inline(always)]
+    fn pass_on_event(&mut self, first: usize) -> Outcome {
+        let place = self.head;
+        let Event { atom, cause, raises, depth, .. } = self.domains.trail[place];
         self.head += 1;
         self.work += 4;
-        let is_done = matches!(cause, Cause::Propagator(id) if self.installed[id as usize].idempotent);
-        self.agenda.wake(&self.wiring.subscriptions[atom.slot()], raises, !is_done);
-        self.clauses.propagate(atom, raises, &mut self.domains)
+        let done = match cause {
+            Cause::Propagator(id) => Some(&self.installed[id as usize]).filter(|piece| piece.idempotent),
+            _ => None,
+        };
+        let watchers = &self.wiring.watchers[atom.slot()];
+        self.agenda.wake(&watchers.subscriptions, raises, done.is_none());
+        for listener in &watchers.listeners {
+            if listener.wake & raises != 0 && done.is_none_or(|piece| piece.inbox != listener.inbox) {
+                self.domains.memory.post(listener.inbox, listener.position);
+                self.work += 6;
+            }
+        }
+        self.clauses.propagate(atom, place, &mut self.domains)?;
+        if depth % CREEPING == CREEPING - 1 { self.shortcut_cycle(place, first) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, id: u32) -> Outcome {
         let piece = &mut self.installed[id as usize];
         if let Some(rest) = &mut piece.rest
             && rest.remaining > 0
-            && self.thrifty
+            && self.may_rest
             && self.domains.level() > 0
         {
             rest.remaining -= 1;
@@ -241,8 +382,12 @@ impl Engine {
         }
         self.work += u64::from(piece.work);
         (self.domains.cause, self.domains.note) = (Cause::Propagator(id), 0);
-        self.domains.running = id as usize;
+        self.domains.memory.running = (id, piece.inbox);
         let outcome = piece.propagator.propagate(&mut self.domains);
+        self.work += std::mem::take(&mut self.domains.memory.spent);
+        if std::mem::take(&mut self.domains.memory.is_entailed) {
+            self.agenda.retire(self.domains.level());
+        }
         if let Some(rest) = &mut piece.rest {
             rest.fruitless_runs = match outcome {
                 Err(_) => rest.fruitless_runs / 2,
@@ -259,7 +404,8 @@ impl Engine {
         match cause {
             Cause::Decision => false,
             Cause::Clause(_) => true,
-            Cause::Propagator(id) => self.wiring.costs[id as usize] == Cost::Low,
+            Cause::Facts(_) => false,
+            Cause::Propagator(id) => self.wiring.explains_cheaply[id as usize],
         }
     }
 
@@ -274,9 +420,37 @@ impl Engine {
             Cause::Propagator(id) => {
                 let (domains, scope) = (&self.domains, &self.wiring.scopes[id as usize]);
                 let piece = &mut self.installed[id as usize];
-                self.work += u64::from(piece.work);
-                piece.propagator.explain(&mut Explanation { domains, time, effect, note, scope, facts });
+                self.work += if piece.is_network { 4 } else { u64::from(piece.work).max(scope.len() as u64) };
+                let inequality = None;
+                piece.propagator.explain(&mut Explanation { domains, time, effect, note, scope, facts, inequality });
             }
+            Cause::Facts(start) => facts.extend_from_slice(&self.domains.facts[start as usize..][..note as usize]),
+        }
+    }
+
+    /// The linear inequality that made the event at this place on the trail, if one did.
+    pub(super) fn inequality_behind(&mut self, time: usize) -> Option<Inequality> {
+        let Event { atom: effect, cause: Cause::Propagator(id), note, .. } = self.domains.trail[time] else {
+            return None;
+        };
+        let (domains, scope) = (&self.domains, &self.wiring.scopes[id as usize]);
+        let (mut found, mut premises) = (Inequality::default(), Vec::new());
+        let (facts, inequality) = (&mut premises, Some(&mut found));
+        let mut why = Explanation { domains, time, effect, note, scope, facts, inequality };
+        self.installed[id as usize].propagator.explain(&mut why);
+        (!found.terms.is_empty()).then_some(Inequality { premises, ..found })
+    }
+
+    /// The variables that the last conflict is about. A constraint on more than `most` names none.
+    pub fn suspects(&mut self, most: usize, suspects: &mut Vec<Var>) {
+        suspects.clear();
+        let cause = self.domains.cause;
+        if matches!(cause, Cause::Propagator(id) if self.installed[id as usize].is_network) {
+            let mut facts = Vec::new();
+            self.explain_conflict(&mut facts);
+            suspects.extend(facts.iter().map(|fact| fact.variable()));
+        } else if self.variables_of(cause).nth(most).is_none() {
+            suspects.extend(self.variables_of(cause));
         }
     }
 

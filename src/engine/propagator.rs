@@ -1,40 +1,9 @@
 //! The interface between the engine and the algorithms that prune.
 
-use super::extent::Extent;
-use super::{Domains, Explanation, Var};
-
-/// The domains leave no way to satisfy a constraint. Only [`Domains`] makes one.
-#[derive(Debug)]
-pub struct Conflict(pub(super) ());
-
-/// The result of narrowing domains.
-pub type Outcome = Result<(), Conflict>;
-
-/// The changes to a variable after which a propagator runs again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wake {
-    /// One value is left.
-    Fixed = 1,
-    /// The least value rose.
-    Min = 2,
-    /// The greatest value fell.
-    Max = 4,
-    /// Either bound moved.
-    Bounds = 6,
-    /// Any value was removed.
-    Any = 8,
-}
-
-impl Wake {
-    #[inline]
-    pub(super) fn raised_by(before: &Extent, after: &Extent) -> u8 {
-        Wake::Any as u8
-            | (u8::from(after.is_fixed()) * Wake::Fixed as u8)
-            | (u8::from(after.min != before.min) * Wake::Min as u8)
-            | (u8::from(after.max != before.max) * Wake::Max as u8)
-    }
-}
+use super::atom::Var;
+use super::domains::{Domains, Outcome};
+use super::event::Wake;
+use super::explanation::Explanation;
 
 /// What a run of a propagator costs. Cheaper ones run first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,10 +20,16 @@ pub enum Cost {
 /// Removes values that cannot be part of a solution of one constraint.
 ///
 /// Each search thread works on its own clone, so `self` may hold scratch space. It is not restored
-/// when search steps back.
+/// when search steps back; what is given to [`Domains::remember`] is.
 pub trait Propagator: dyn_clone::DynClone + Send + Sync {
     /// Every variable that this reads or narrows, and when it wants to run again.
     fn watches(&self) -> Vec<(Var, Wake)>;
+
+    /// For an incremental propagator: how many of its watches, from the first, it wants to hear
+    /// about through [`Domains::changed`].
+    fn tracks(&self) -> usize {
+        0
+    }
 
     /// Narrows the domains. It must never remove a value that some solution uses.
     fn propagate(&mut self, domains: &mut Domains) -> Outcome;

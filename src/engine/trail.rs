@@ -1,52 +1,12 @@
 //! The record of every change to a domain, from which search steps back and learning reasons.
 
 use super::atom::{Atom, Test};
-use super::domains::Domains;
+use super::domains::{Domains, Level, Outcome};
+use super::event::{Cause, Event, NONE, Wake};
 use super::extent::Extent;
-use super::propagator::Wake;
 
-/// No event: the end of a variable's chain.
-pub(super) const NONE: u32 = u32::MAX;
 /// Looking back along a longer chain, once for each of its events, would take too long.
 const LONGEST_CHAIN: u16 = 2000;
-
-/// Who made a change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
-    Decision,
-    Clause(u32),
-    Propagator(u32),
-}
-
-/// One change to one domain.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Event {
-    /// What was asserted; never `Equal`. For `Within`, exactly the removed values are left out.
-    pub atom: Atom,
-    pub before: Extent,
-    pub cause: Cause,
-    /// What the cause wants to be told when it is asked to explain.
-    pub note: u32,
-    pub level: u32,
-    /// The same variable's previous event above the root.
-    pub previous: u32,
-    /// For a wide variable, how many events came before this one in that chain.
-    pub depth: u16,
-    /// The `Wake` flags that the change raises.
-    pub raises: u8,
-}
-
-impl Event {
-    /// The values that a narrow variable lost.
-    #[inline]
-    pub fn removed(&self) -> u64 {
-        !self.atom.mask()
-    }
-
-    pub fn is_hole_at(&self, value: i64) -> bool {
-        self.atom.test == Test::Unequal && self.atom.operand == value
-    }
-}
 
 impl Domains {
     /// The number of decisions in force.
@@ -62,7 +22,7 @@ impl Domains {
 
     /// The events of the levels above `level`.
     pub(crate) fn events_above(&self, level: usize) -> &[Event] {
-        self.levels.get(level).map_or(&[], |&(start, _)| &self.trail[start..])
+        self.levels.get(level).map_or(&[], |start| &self.trail[start.events..])
     }
 
     /// A variable's events above the root, latest first, with their places on the trail.
@@ -75,12 +35,25 @@ impl Domains {
         })
     }
 
+    /// Makes atoms true, and keeps the facts that force each of them. This suits reasoning that
+    /// would cost as much to repeat in `explain` as it did the first time.
+    pub(crate) fn assert_because(&mut self, effects: impl IntoIterator<Item = Atom>, facts: &[Atom]) -> Outcome {
+        let (caller, start) = ((self.cause, self.note), self.facts.len() as u32);
+        if self.level() > 0 {
+            self.facts.extend_from_slice(facts);
+        }
+        (self.cause, self.note) = (Cause::Facts(start), self.facts.len() as u32 - start);
+        effects.into_iter().try_for_each(|effect| self.assert(effect))?;
+        (self.cause, self.note) = caller;
+        Ok(())
+    }
+
     pub(super) fn open_level(&mut self) {
-        self.levels.push((self.trail.len(), self.overwritten.len()));
+        self.levels.push(Level { events: self.trail.len(), words: self.memory.mark(), facts: self.facts.len() });
     }
 
     pub(super) fn undo_to(&mut self, level: usize) {
-        let Some(&(events, words)) = self.levels.get(level) else { return };
+        let Some(&Level { events, words, facts }) = self.levels.get(level) else { return };
         for event in self.trail.drain(events..).rev() {
             let slot = event.atom.slot();
             self.extents[slot] = event.before;
@@ -89,13 +62,34 @@ impl Domains {
                 self.holes.set(slot, event.atom.operand.abs_diff(event.before.base), false);
             }
         }
-        for (propagator, word, old) in self.overwritten.drain(words..).rev() {
-            self.memory[propagator][word] = old;
-        }
+        self.memory.undo_to(words);
+        self.facts.truncate(facts);
         self.levels.truncate(level);
-        if level < self.tangled_from {
-            self.tangled_from = usize::MAX;
+        if level < self.untraceable_from {
+            self.untraceable_from = usize::MAX;
         }
+    }
+
+    /// Makes the present domains the root.
+    pub(super) fn commit(&mut self) {
+        let Some(first) = self.levels.first() else { return };
+        for slot in self.trail[first.events..].iter().map(|event| event.atom.slot()) {
+            (self.roots[slot], self.latest[slot]) = (self.extents[slot], NONE);
+        }
+        self.memory.commit();
+        self.facts.clear();
+        self.levels.clear();
+        self.untraceable_from = usize::MAX;
+    }
+
+    /// Goes back to an earlier root. Both must be at their fixpoints.
+    pub(super) fn restore(&mut self, earlier: &Domains) {
+        self.undo_to(0);
+        self.trail.clear();
+        self.extents.clone_from(&earlier.extents);
+        self.roots.clone_from(&earlier.roots);
+        self.holes.clone_from(&earlier.holes);
+        self.memory.restore(&earlier.memory);
     }
 
     #[inline(always)]
@@ -116,33 +110,15 @@ impl Domains {
 
     #[inline]
     fn lengthen_chain(&mut self, previous: u32) -> u16 {
-        let depth = self.trail.get(previous as usize).map_or(0, |event| event.depth.saturating_add(1));
+        let depth = self.trail.get(previous as usize).map_or(0, |event| event.depth.wrapping_add(1));
         if depth == LONGEST_CHAIN {
-            self.tangled_from = self.tangled_from.min(self.levels.len());
+            self.untraceable_from = self.untraceable_from.min(self.levels.len());
         }
         depth
     }
 
-    /// Whether some variable has changed too often to trace, as when two bounds chase each other.
-    pub(super) fn is_tangled(&self) -> bool {
-        self.tangled_from != usize::MAX
-    }
-
-    /// A word of the running propagator's memory, which is 0 until it is written.
-    #[inline]
-    pub(crate) fn recall(&self, word: usize) -> u64 {
-        self.memory[self.running].get(word).copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub(crate) fn remember(&mut self, word: usize, value: u64) {
-        let memory = &mut self.memory[self.running];
-        if word >= memory.len() {
-            memory.resize(word + 1, 0);
-        }
-        let old = std::mem::replace(&mut memory[word], value);
-        if old != value && !self.levels.is_empty() {
-            self.overwritten.push((self.running, word, old));
-        }
+    /// False if some variable has changed too often to trace.
+    pub(super) fn is_traceable(&self) -> bool {
+        self.untraceable_from == usize::MAX
     }
 }

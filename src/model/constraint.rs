@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::engine::{Domains, Propagator, Var};
+use crate::engine::{Domains, Propagator, Row, Var};
 
 /// A type of constraint over a list of integers.
 ///
@@ -51,6 +51,11 @@ pub(crate) trait Function: Any + Send + Sync {
 
     /// Enforces `result == self(arguments)`, and fixes `result` once the arguments are fixed.
     fn propagator(self: Arc<Self>, arguments: &[Var], result: Var) -> Box<dyn Propagator>;
+
+    /// Linear constraints that hold wherever `result == self(arguments)`.
+    fn relax(&self, _arguments: &[Var], _result: Var, _domains: &Domains) -> Vec<Row> {
+        Vec::new()
+    }
 
     /// Whether a small table would prune better than the propagator.
     fn prefers_table(&self) -> bool {

@@ -22,6 +22,8 @@ const KERNEL_HEAD_START: u64 = 2_000_000;
 const FEW_FAILURES: u64 = 16;
 /// Once depth-first search has found this many solutions, learning cannot keep up.
 const PLENTY: usize = 32;
+/// It is doing well if the work left seems less than this many times the work so far.
+const GOOD_OUTLOOK: f64 = 300.0;
 
 pub(crate) struct Auto<'a> {
     plan: &'a Plan,
@@ -39,7 +41,6 @@ pub(crate) struct Auto<'a> {
     found_depth_first: usize,
     values: Vec<i64>,
     cost: i64,
-    best: Option<i64>,
     learning: bool,
     /// When the turn ends, in the work of the one whose turn it is.
     turn_ends: u64,
@@ -54,6 +55,7 @@ impl<'a> Auto<'a> {
     /// A search of the kind that the settings ask for; textbook kinds count as `Propagate`.
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Auto<'a> {
         let automatic = settings.search == Search::Auto && settings.tracer.is_none();
+        debug_assert!(!automatic || plan.objective.is_none(), "the optimiser shares out the work on an objective");
         let depth_first: Option<Box<dyn Searcher + Send>> = match &plan.lanes {
             _ if settings.search == Search::Learn => None,
             Some(lanes) if automatic => Some(dense_searcher(plan, lanes, settings)),
@@ -72,7 +74,6 @@ impl<'a> Auto<'a> {
             found_depth_first: 0,
             values: Vec::new(),
             cost: 0,
-            best: None,
             learning: false,
             turn_ends: 0,
             work_at_start: 0,
@@ -104,7 +105,7 @@ impl<'a> Auto<'a> {
     /// Whether depth-first search alone is the way to finish: it finds plenty of solutions, or, if
     /// the caller will take that, it is doing well.
     pub fn has_settled(&self, on_outlook: bool) -> bool {
-        !self.may_learn || self.found_depth_first >= PLENTY || on_outlook && self.outlook() < 300.0
+        !self.may_learn || self.found_depth_first >= PLENTY || on_outlook && self.outlook() < GOOD_OUTLOOK
     }
 
     pub fn values(&self) -> &[i64] {
@@ -138,9 +139,6 @@ impl<'a> Auto<'a> {
         let mut found: Vec<_> = self.found.iter().collect();
         found.sort_unstable();
         found.into_iter().for_each(|values| learner.exclude(values));
-        if let Some(cost) = self.best {
-            learner.require_better(cost, &self.values);
-        }
     }
 
     fn change_turn(&mut self) {
@@ -159,13 +157,11 @@ impl<'a> Auto<'a> {
             self.begin_learning();
         }
         let round = ((self.work() - self.work_at_start) / 4).max(HEAD_START) as f64;
-        // Each better solution cuts the tree anew, so its pace so far says nothing.
-        let outlook = if self.plan.objective.is_some() { f64::INFINITY } else { self.outlook() };
-        let depth_share = depth_first_share(outlook, self.learner.as_ref().map_or(0.0, Learner::share_blamed));
+        let depth_share = depth_first_share(self.outlook(), self.learner.as_ref().map_or(0.0, Learner::share_blamed));
         self.learning = !self.learning;
-        self.turn_ends = match self.learner.as_ref().filter(|_| self.learning) {
-            Some(learner) => learner.work() + (round * (1.0 - depth_share)) as u64,
-            None => depth_work + (round * depth_share) as u64,
+        self.turn_ends = match &self.learner {
+            Some(learner) if self.learning => learner.work() + (round * (1.0 - depth_share)) as u64,
+            _ => depth_work + (round * depth_share) as u64,
         };
     }
 
@@ -188,7 +184,9 @@ impl<'a> Auto<'a> {
         let is_new = self.found.insert(key);
         if !self.learning {
             self.found_depth_first += 1;
-            self.learner.iter_mut().filter(|_| is_new).for_each(|learner| learner.exclude(&self.values));
+            if is_new && let Some(learner) = &mut self.learner {
+                learner.exclude(&self.values);
+            }
             if self.found_depth_first == PLENTY {
                 self.retire_learner();
                 self.turn_ends = u64::MAX;
@@ -215,8 +213,7 @@ impl Searcher for Auto<'_> {
         assumptions.clone_into(&mut self.assumptions);
         self.found.clear();
         self.history.clear();
-        (self.found_depth_first, self.best, self.learning, self.turn_ends) =
-            (0, None, self.depth_first.is_none(), u64::MAX);
+        (self.found_depth_first, self.learning, self.turn_ends) = (0, self.depth_first.is_none(), u64::MAX);
         self.work_at_start = self.work();
         let Some(depth_first) = &mut self.depth_first else { return self.begin_learning() };
         self.depth_first_at_start = (depth_first.work(), depth_first.statistics());
@@ -270,14 +267,12 @@ impl Searcher for Auto<'_> {
     }
 
     fn require_better(&mut self, cost: i64, solution: &[i64]) {
-        self.best = Some(cost);
-        solution.clone_into(&mut self.values);
         self.depth_first.iter_mut().for_each(|search| search.require_better(cost, solution));
         self.learner.iter_mut().for_each(|learner| learner.require_better(cost, solution));
     }
 
     fn bound(&self) -> i64 {
-        self.plan.objective.map_or(i64::MIN, |objective| self.plan.engine.domains.min(objective))
+        self.plan.objective.as_ref().map_or(i64::MIN, |objective| self.plan.engine.domains.min(objective.variable))
     }
 
     fn progress(&self) -> f64 {

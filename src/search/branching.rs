@@ -85,29 +85,70 @@ pub(super) fn share_of(atom: Atom, domains: &Domains) -> f64 {
     if is_end { 1.0 / domains.size(atom.variable()) as f64 } else { 0.5 }
 }
 
-/// The variable that the first unfinished phase asks for, among those that `eligible` accepts.
-pub(super) fn advised(
-    phases: &[Phase<Var>],
-    domains: &Domains,
-    weight: impl Fn(Var) -> f64,
-    eligible: impl Fn(Var) -> bool,
-) -> Option<(Var, ValueOrder)> {
-    phases.iter().find_map(|phase| {
-        let mut open =
-            phase.variables.iter().copied().filter(|&variable| !domains.is_fixed(variable) && eligible(variable));
-        let rank = |variable: Var| match phase.order {
-            VariableOrder::Listed => 0.0,
-            VariableOrder::FewestValues => domains.size(variable) as f64,
-            VariableOrder::MostValues => -(domains.size(variable) as f64),
-            VariableOrder::LeastMin => domains.min(variable) as f64,
-            VariableOrder::GreatestMax => -(domains.max(variable) as f64),
-            VariableOrder::MostFailures => domains.size(variable) as f64 / weight(variable),
-        };
-        let best = if phase.order == VariableOrder::Listed {
-            open.next()
-        } else {
-            open.min_by(|&one, &other| rank(one).total_cmp(&rank(other)))
-        };
-        best.map(|variable| (variable, phase.values))
-    })
+/// Follows a model's own advice on branching.
+pub(super) struct Adviser<'a> {
+    phases: &'a [Phase<Var>],
+    /// For some levels, ascending: the level, and the phase and the place in it before which all is fixed.
+    cursors: Vec<(usize, usize, usize)>,
+}
+
+impl<'a> Adviser<'a> {
+    pub fn new(phases: &'a [Phase<Var>]) -> Adviser<'a> {
+        Adviser { phases, cursors: Vec::new() }
+    }
+
+    #[inline]
+    pub fn undo_to(&mut self, level: usize) {
+        while self.cursors.pop_if(|cursor| cursor.0 > level).is_some() {}
+    }
+
+    /// The variable that the first unfinished phase asks for, among those that `eligible` accepts.
+    pub fn next(
+        &mut self,
+        domains: &Domains,
+        weight: impl Fn(Var) -> f64,
+        eligible: impl Fn(Var) -> bool,
+        work: &mut u64,
+    ) -> Option<(Var, ValueOrder)> {
+        let (first, mut place) = self.first_open(domains)?;
+        self.phases[first..].iter().find_map(|phase| {
+            let rest = &phase.variables[std::mem::take(&mut place)..];
+            let mut open = rest.iter().copied().filter(|&variable| !domains.is_fixed(variable) && eligible(variable));
+            let rank = |variable: Var| match phase.order {
+                VariableOrder::Listed => 0.0,
+                VariableOrder::FewestValues => domains.size(variable) as f64,
+                VariableOrder::MostValues => -(domains.size(variable) as f64),
+                VariableOrder::LeastMin => domains.min(variable) as f64,
+                VariableOrder::GreatestMax => -(domains.max(variable) as f64),
+                VariableOrder::MostFailures => domains.size(variable) as f64 / weight(variable),
+            };
+            let best = if phase.order == VariableOrder::Listed {
+                open.next()
+            } else {
+                *work += rest.len() as u64;
+                open.map(|variable| (rank(variable), variable))
+                    .min_by(|one, other| one.0.total_cmp(&other.0))
+                    .map(|best| best.1)
+            };
+            best.map(|variable| (variable, phase.values))
+        })
+    }
+
+    fn first_open(&mut self, domains: &Domains) -> Option<(usize, usize)> {
+        let (_, mut phase, mut place) = self.cursors.last().copied().unwrap_or_default();
+        while let Some(Phase { variables, .. }) = self.phases.get(phase) {
+            match variables[place..].iter().position(|&variable| !domains.is_fixed(variable)) {
+                Some(further) => {
+                    place += further;
+                    break;
+                }
+                None => (phase, place) = (phase + 1, 0),
+            }
+        }
+        if !self.phases.is_empty() {
+            self.cursors.pop_if(|cursor| cursor.0 == domains.level());
+            self.cursors.push((domains.level(), phase, place));
+        }
+        (phase < self.phases.len()).then_some((phase, place))
+    }
 }

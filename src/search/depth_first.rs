@@ -1,14 +1,15 @@
 //! Depth-first search with full propagation.
 //!
-//! It branches on the variable with the fewest values for the failures that it has been part of.
+//! It branches on the variable with the fewest values for its failure weight (dom/wdeg).
 //! Visible variables come first, and one completion of the hidden ones is enough.
 
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::branching::{Progress, advised, choose_value, default_order, seeded, share_of};
+use super::branching::{Adviser, Progress, choose_value, default_order, seeded, share_of};
 use super::searcher::{Searcher, Settings, Statistics, Step};
 use super::trace::Narrator;
+use super::weights::FailureWeights;
 use crate::compile::Plan;
 use crate::engine::{Atom, Engine, Limits, Stopped, Var};
 
@@ -18,6 +19,7 @@ const MOST_CANDIDATES: usize = 1024;
 const MOST_LOOKS: usize = 20_000_000;
 /// A failure of a wider constraint says little about any of its variables.
 const WIDEST_BLAMED: usize = 32;
+/// How much more each failure counts than the one before.
 const GROWTH: f64 = 1.01;
 
 /// A choice whose other branch is still to come.
@@ -43,8 +45,11 @@ pub(super) struct DepthFirst<'a> {
     order: Vec<Var>,
     first_open: usize,
     is_visible: Vec<bool>,
-    weights: Vec<f64>,
-    increment: f64,
+    /// Each variable's first place in the order, which breaks ties.
+    ranks: Vec<u32>,
+    weights: FailureWeights,
+    suspects: Vec<Var>,
+    adviser: Adviser<'a>,
     bound: Atom,
     progress: Progress,
     seed: Option<u64>,
@@ -58,6 +63,8 @@ impl<'a> DepthFirst<'a> {
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> DepthFirst<'a> {
         let mut is_visible = vec![plan.objective.is_some(); plan.engine.domains.variable_count()];
         plan.visible.iter().for_each(|variable| is_visible[variable.slot()] = true);
+        let mut ranks = vec![0; is_visible.len()];
+        (0..).zip(plan.visible.iter().chain(&plan.hidden)).for_each(|(rank, variable)| ranks[variable.slot()] = rank);
         DepthFirst {
             plan,
             engine: plan.engine.clone(),
@@ -65,9 +72,11 @@ impl<'a> DepthFirst<'a> {
             state: State::Failed,
             order: Vec::new(),
             first_open: 0,
-            weights: vec![0.0; is_visible.len()],
+            ranks,
+            weights: FailureWeights::new(vec![0.0; is_visible.len()]),
+            suspects: Vec::new(),
+            adviser: Adviser::new(if plan.is_free { &[] } else { &plan.phases }),
             is_visible,
-            increment: 1.0,
             bound: Atom::TRUE,
             progress: Progress::default(),
             seed: settings.seed,
@@ -76,6 +85,10 @@ impl<'a> DepthFirst<'a> {
             statistics: Statistics::default(),
             own_work: 0,
         }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     /// The best open variable among the first `end` of the order.
@@ -89,9 +102,10 @@ impl<'a> DepthFirst<'a> {
                 self.order.swap(place, self.first_open);
                 self.first_open += 1;
             } else {
-                let score = domains.size(variable) as f64 / (self.weights[variable.slot()] + self.increment);
+                let score = domains.size(variable) as f64 / self.weights.smoothed(variable.slot());
                 if score <= best.0 {
-                    let tie_break = if self.seed.is_some() { self.random.random() } else { variable.index };
+                    let tie_break =
+                        if self.seed.is_some() { self.random.random() } else { self.ranks[variable.slot()] };
                     if (score, tie_break) < (best.0, best.1) {
                         best = (score, tie_break, Some(variable));
                     }
@@ -107,12 +121,8 @@ impl<'a> DepthFirst<'a> {
         let plan = self.plan;
         for (visible_only, end) in [(true, plan.visible.len()), (false, self.order.len())] {
             let eligible = |variable: Var| !visible_only || self.is_visible[variable.slot()];
-            let advice = advised(
-                &plan.phases,
-                &self.engine.domains,
-                |variable| self.weights[variable.slot()] + self.increment,
-                eligible,
-            );
+            let weight = |variable: Var| self.weights.smoothed(variable.slot());
+            let advice = self.adviser.next(&self.engine.domains, weight, eligible, &mut self.own_work);
             let choice = advice.or_else(|| {
                 let variable = self.most_constrained(end)?;
                 Some((variable, default_order(plan, variable, self.seed.is_some())))
@@ -146,6 +156,7 @@ impl<'a> DepthFirst<'a> {
         let Some(frame) = self.frames.pop() else { return false };
         self.first_open = frame.first_open;
         self.engine.undo_to(self.frames.len() + 1);
+        self.adviser.undo_to(self.frames.len() + 1);
         self.narrator
             .iter_mut()
             .for_each(|narrator| narrator.choice("step back, so", !frame.atom, self.frames.len(), &self.engine));
@@ -157,17 +168,11 @@ impl<'a> DepthFirst<'a> {
 
     fn blame(&mut self) {
         self.statistics.failures += 1;
-        let cause = self.engine.last_conflict().0;
-        if self.engine.variables_of(cause).nth(WIDEST_BLAMED).is_none() {
-            self.engine.variables_of(cause).for_each(|variable| self.weights[variable.slot()] += self.increment);
-        }
-        self.increment *= GROWTH;
+        self.engine.suspects(WIDEST_BLAMED, &mut self.suspects);
+        self.suspects.iter().for_each(|variable| self.weights.bump(variable.slot()));
+        self.weights.age(GROWTH);
         if let Some(frame) = self.frames.last() {
-            self.weights[frame.atom.slot()] += self.increment;
-        }
-        if self.increment > 1e100 {
-            self.weights.iter_mut().for_each(|weight| *weight /= self.increment);
-            self.increment = 1.0;
+            self.weights.bump(frame.atom.slot());
         }
     }
 }
@@ -179,8 +184,9 @@ impl Searcher for DepthFirst<'_> {
         self.frames.clear();
         self.order.clear();
         self.order.extend(self.plan.visible.iter().chain(&self.plan.hidden));
-        self.weights.fill(0.0);
-        (self.first_open, self.increment, self.bound) = (0, 1.0, Atom::TRUE);
+        self.weights.reset();
+        self.adviser.undo_to(0);
+        (self.first_open, self.bound) = (0, Atom::TRUE);
         self.random = seeded(self.seed.unwrap_or(0));
         let consistent = assumptions.iter().all(|&atom| self.engine.domains.decide(atom, 0).is_ok());
         self.state = if consistent { State::Propagating } else { State::Failed };
@@ -229,7 +235,11 @@ impl Searcher for DepthFirst<'_> {
     }
 
     fn require_better(&mut self, cost: i64, _: &[i64]) {
-        self.bound = self.plan.objective.map_or(Atom::TRUE, |objective| !self.engine.domains.at_least(objective, cost));
+        self.bound = self
+            .plan
+            .objective
+            .as_ref()
+            .map_or(Atom::TRUE, |objective| !self.engine.domains.at_least(objective.variable, cost));
         if self.state == State::Propagating && self.engine.domains.decide(self.bound, 0).is_err() {
             self.state = State::Failed;
         }

@@ -1,6 +1,5 @@
 //! Searching a plan: depth first, with the dense kernel, with learning, and on several threads.
 
-mod activity;
 mod assumptions;
 mod auto;
 mod best;
@@ -8,7 +7,10 @@ mod branching;
 mod counting;
 mod dense;
 mod depth_first;
+mod exchange;
 mod learner;
+mod linear_program;
+mod optimizer;
 mod portfolio;
 mod query;
 mod searcher;
@@ -21,6 +23,7 @@ mod stages;
 mod textbook;
 mod threads;
 mod trace;
+mod weights;
 
 pub use assumptions::Assumed;
 pub(crate) use auto::Auto;

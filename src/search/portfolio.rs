@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::exchange::Exchange;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
 use super::threads::on_threads;
 use crate::diagnostic::Result;
@@ -43,8 +44,9 @@ impl<'a> Race<'a> {
     ) -> (Result<()>, Statistics) {
         let is_over = Arc::new(AtomicBool::new(false));
         let standing = Mutex::new(Standing { incumbent: None, bound: i64::MIN, listener });
+        let exchange = (self.threads > 1).then(Exchange::default);
         let results = on_threads(self.threads, |rank| {
-            let settings = self.settings_of(rank, &is_over);
+            let settings = Settings { exchange: exchange.clone(), ..self.settings_of(rank, &is_over) };
             let mut statistics = Statistics::default();
             let outcome = make(&settings).and_then(|mut search| {
                 search.start(self.assumptions, &settings.limits);
@@ -67,11 +69,11 @@ impl<'a> Race<'a> {
         (outcome.expect("rank 0 always runs"), statistics)
     }
 
-    /// The first thread searches as it would alone. The others learn, from the third on at random.
+    /// The first thread searches as it would alone. The others learn, each with its own random choices.
     fn settings_of(&self, rank: usize, is_over: &Arc<AtomicBool>) -> Settings<'a> {
         let mut settings = self.settings.clone();
         settings.limits = settings.limits.flag(Arc::clone(is_over));
-        settings.seed = settings.seed.or((rank > 1).then_some(0)).map(|seed| seed.wrapping_add(rank as u64));
+        settings.seed = settings.seed.or((rank > 0).then_some(0)).map(|seed| seed.wrapping_add(rank as u64));
         if rank > 0 && settings.search == Search::Auto {
             settings.search = Search::Learn;
         }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::auto::Auto;
-use super::searcher::{Searcher, Settings};
+use super::optimizer::Optimizer;
+use super::searcher::{Search, Searcher, Settings};
 use super::textbook::Textbook;
 use super::trace::{Sink, Tracer};
 use crate::compile::Plan;
@@ -31,6 +32,9 @@ impl Query<'_> {
 
     pub fn searcher<'q>(&'q self, settings: &Settings<'q>) -> Result<Box<dyn Searcher + Send + 'q>> {
         Ok(match &self.plan {
+            Some(plan) if plan.objective.is_some() && settings.search != Search::Propagate && self.sink.is_none() => {
+                Box::new(Optimizer::new(plan, settings))
+            }
             Some(plan) => Box::new(Auto::new(plan, settings)),
             None => Box::new(Textbook::new(&self.model, self.cost.clone(), settings)?),
         })

@@ -1,5 +1,6 @@
 //! What every kind of search has in common.
 
+use super::exchange::Exchange;
 use super::trace::Tracer;
 use crate::engine::{Atom, Limits, Stopped};
 
@@ -61,6 +62,8 @@ pub(crate) struct Settings<'a> {
     pub seed: Option<u64>,
     pub limits: Limits,
     pub tracer: Option<Tracer<'a>>,
+    /// Where learners meet those of other threads.
+    pub exchange: Option<Exchange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

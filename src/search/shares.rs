@@ -9,7 +9,7 @@ const LEAST_SHARE: f64 = 0.06;
 /// Depth-first search earns nothing at the first share of decisions blamed, and all at the second.
 const BLAMED: [f64; 2] = [0.68, 0.83];
 
-/// Depth-first work and progress at the end of each of its turns.
+/// A search's work and progress at the end of each of its turns.
 #[derive(Default)]
 pub(super) struct History(Vec<(u64, f64)>);
 
@@ -24,6 +24,12 @@ impl History {
 
     pub fn record(&mut self, work: u64, progress: f64) {
         self.0.push((work, progress));
+    }
+
+    /// The progress in the second half of the work so far.
+    pub fn recent_gain(&self) -> f64 {
+        let Some(&(work, progress)) = self.0.last() else { return 0.0 };
+        progress - self.0[self.0.partition_point(|turn| turn.0 <= work / 2).saturating_sub(1)].1
     }
 
     /// The work still to do, at the pace of the second half of the work so far.

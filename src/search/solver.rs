@@ -44,6 +44,7 @@ pub struct Solver<'a> {
     sink: Option<Sink<'a>>,
     /// Variables, with the values to try first.
     start: Vec<(usize, i64)>,
+    is_free: bool,
     /// For the first stage.
     plan: Arc<OnceLock<Arc<Plan>>>,
 }
@@ -51,8 +52,8 @@ pub struct Solver<'a> {
 /// Shares the model instead of copying it.
 impl From<Arc<Model>> for Solver<'_> {
     fn from(model: Arc<Model>) -> Self {
-        let (settings, sink, start, plan) = Default::default();
-        Solver { stages: stages(&model), model, settings, threads: 1, sink, start, plan }
+        let (settings, sink, start, is_free, plan) = Default::default();
+        Solver { stages: stages(&model), model, settings, threads: 1, sink, start, is_free, plan }
     }
 }
 
@@ -111,6 +112,11 @@ impl<'a> Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
+    /// Takes a model's own order of variables as advice that search may leave.
+    pub(crate) fn free_search(self) -> Solver<'a> {
+        Solver { is_free: true, plan: Arc::default(), ..self }
+    }
+
     pub(crate) fn count_part(&self, part: Part, progress: Option<&(dyn Fn(f64) + Sync)>) -> Result<Count> {
         self.model.validate()?;
         let tracer = self.sink.map(|sink| Tracer { model: &self.model, sink });
@@ -130,6 +136,7 @@ impl<'a> Solver<'a> {
         Job {
             cost: self.stages.get(stage).map(|stage| stage.cost.clone()),
             start: self.start.clone(),
+            is_free: self.is_free,
             dense: self.settings.search == Search::Auto,
             ..Job::new(&self.model, conditions)
         }

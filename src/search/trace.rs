@@ -45,7 +45,8 @@ impl<'a> Narrator<'a> {
     pub fn new(tracer: Tracer<'a>, plan: &Plan) -> Narrator<'a> {
         let views = || plan.variables.iter().copied().zip(plan.views.iter().copied());
         let domains = &plan.engine.domains;
-        for (variable, view) in views().filter(|_| !plan.engine.is_refuted()) {
+        let told = if plan.engine.is_refuted() { 0 } else { plan.views.len() };
+        for (variable, view) in views().take(told) {
             match domains.size(view) {
                 size if size >= tracer.model.declaration_of(variable).domain.size() => {}
                 1 => tracer.say(0, &format!("before any choice: {}", tracer.placement(variable, domains.min(view)))),
@@ -105,11 +106,11 @@ impl<'a> Narrator<'a> {
             .skip(self.told)
             .filter(|event| event.cause != Cause::Decision && self.names.contains_key(&event.atom.index))
         {
-            match places.get(&event.atom.index).filter(|_| event.atom.test == Test::Within) {
-                Some(&place) => {
+            match places.get(&event.atom.index) {
+                Some(&place) if event.atom.test == Test::Within => {
                     changes[place] = Atom::within(event.atom.index, event.atom.mask() & Atom::mask(changes[place]))
                 }
-                None => {
+                _ => {
                     places.insert(event.atom.index, changes.len());
                     changes.push(event.atom);
                 }

@@ -6,7 +6,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::engine::{Atom, Domains, Test, Var};
+use crate::engine::{Atom, Domains, Var};
 
 const MOST_ASSIGNMENTS: usize = 4096;
 /// Around the width of a word, where a domain changes its representation.
@@ -60,7 +60,7 @@ impl Instance {
             instance.declare(slot, scattered && random.random_bool(0.3));
         }
         if guarded {
-            let own = instance.arguments.choose(random).copied().filter(|_| random.random_bool(0.3));
+            let own = if random.random_bool(0.3) { instance.arguments.choose(random).copied() } else { None };
             let variable = own.unwrap_or_else(|| {
                 instance.values.push(vec![0, 1]);
                 instance.domains.add_variable(0, 1)
@@ -138,13 +138,7 @@ impl Instance {
 
     /// Whether an atom is true when its variable has this value.
     pub fn admits(&self, atom: Atom, value: i64) -> bool {
-        match atom.test {
-            Test::Within => atom.mask() >> (value - self.domains.extent(atom.variable()).base) & 1 == 1,
-            Test::AtLeast => value >= atom.operand,
-            Test::AtMost => value <= atom.operand,
-            Test::Equal => value == atom.operand,
-            Test::Unequal => value != atom.operand,
-        }
+        self.domains.admits(atom, value)
     }
 
     pub fn show_atom(&self, atom: Atom) -> String {

@@ -131,8 +131,10 @@ impl Lanes {
                 scopes.iter().filter_map(|variable| lanes.lane_of[variable.slot()]).map(usize::from).collect();
             shared.sort_unstable();
             shared.dedup();
-            lanes.side =
-                Some(Side { engine: outside.engine(domains.clone(), Vec::new(), &engine.limits)?, lanes: shared });
+            lanes.side = Some(Side {
+                engine: outside.engine(domains.clone(), Vec::new(), Vec::new(), &engine.limits)?,
+                lanes: shared,
+            });
         }
         Ok(Some(lanes))
     }

@@ -27,7 +27,7 @@ pub(super) struct Prober<'a> {
 impl<'a> Prober<'a> {
     pub fn new(tutor: &'a Tutor<'a>) -> Result<Prober<'a>> {
         let mut engine = tutor.plan.engine.clone();
-        engine.thrifty = false;
+        engine.may_rest = false;
         let mut owners = vec![None; engine.domains.variable_count()];
         tutor
             .plan

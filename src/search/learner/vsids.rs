@@ -1,25 +1,41 @@
-//! Variables ordered by how much they have taken part in recent conflicts.
+//! VSIDS (Moskewicz et al., "Chaff", DAC 2001): variables in order of their failure weights, here
+//! called activities. Each operation takes O(log n).
+
+use crate::search::weights::FailureWeights;
 
 const ABSENT: u32 = u32::MAX;
 
 /// A binary heap whose keys can rise.
-pub(super) struct Activity {
-    scores: Vec<f64>,
-    increment: f64,
+pub(super) struct Vsids {
+    activities: FailureWeights,
     heap: Vec<u32>,
     places: Vec<u32>,
+    /// The number of conflicts so far, and for each variable, the last that `bump_once` counted.
+    conflicts: u32,
+    counted: Vec<u32>,
 }
 
-impl Activity {
+impl Vsids {
     /// Starts with every variable queued.
-    pub fn new(scores: Vec<f64>) -> Activity {
-        let mut activity = Activity { places: vec![ABSENT; scores.len()], scores, increment: 1.0, heap: Vec::new() };
-        (0..activity.scores.len() as u32).for_each(|variable| activity.insert(variable));
-        activity
+    pub fn new(activities: Vec<f64>) -> Vsids {
+        let count = activities.len();
+        let (places, counted) = (vec![ABSENT; count], vec![0; count]);
+        let mut vsids =
+            Vsids { activities: FailureWeights::new(activities), heap: Vec::new(), places, conflicts: 1, counted };
+        (0..count as u32).for_each(|variable| vsids.insert(variable));
+        vsids
     }
 
-    pub fn score(&self, variable: u32) -> f64 {
-        self.scores[variable as usize]
+    pub fn add_variable(&mut self) {
+        self.activities.push();
+        self.places.push(ABSENT);
+        self.counted.push(0);
+        self.insert(self.places.len() as u32 - 1);
+    }
+
+    #[inline]
+    pub fn activity(&self, variable: u32) -> f64 {
+        self.activities.of(variable as usize)
     }
 
     #[inline]
@@ -32,19 +48,24 @@ impl Activity {
 
     #[inline]
     pub fn bump(&mut self, variable: u32) {
-        self.scores[variable as usize] += self.increment;
+        self.activities.bump(variable as usize);
         if self.places[variable as usize] != ABSENT {
             self.sift_up(self.places[variable as usize] as usize, variable);
         }
     }
 
-    /// Makes later bumps count for more.
-    pub fn decay(&mut self, factor: f64) {
-        self.increment /= factor;
-        if self.increment > 1e100 {
-            self.scores.iter_mut().for_each(|score| *score /= self.increment);
-            self.increment = 1.0;
+    /// Like `bump`, but at most once for each conflict.
+    #[inline]
+    pub fn bump_once(&mut self, variable: u32) {
+        if std::mem::replace(&mut self.counted[variable as usize], self.conflicts) != self.conflicts {
+            self.bump(variable);
         }
+    }
+
+    /// Ends a conflict.
+    pub fn age(&mut self, growth: f64) {
+        self.activities.age(growth);
+        self.conflicts = self.conflicts.wrapping_add(1);
     }
 
     /// Of the `contenders` at the top of the heap, the one with the most activity for each of its
@@ -59,7 +80,7 @@ impl Activity {
             .heap
             .iter()
             .take(contenders)
-            .filter_map(|&variable| Some((self.score(variable) / branches(variable)? as f64, variable)));
+            .filter_map(|&variable| Some((self.activity(variable) / branches(variable)? as f64, variable)));
         rated.min_by(|one, other| other.0.total_cmp(&one.0)).map(|(_, variable)| variable)
     }
 
@@ -68,7 +89,7 @@ impl Activity {
     }
 
     fn sift_up(&mut self, mut place: usize, variable: u32) {
-        while place > 0 && self.score(self.heap[(place - 1) / 2]) < self.score(variable) {
+        while place > 0 && self.activity(self.heap[(place - 1) / 2]) < self.activity(variable) {
             self.put(place, self.heap[(place - 1) / 2]);
             place = (place - 1) / 2;
         }
@@ -80,8 +101,10 @@ impl Activity {
         while let Some(&left) = self.heap.get(place * 2 + 1) {
             let child = place * 2
                 + 1
-                + usize::from(self.heap.get(place * 2 + 2).is_some_and(|&right| self.score(right) > self.score(left)));
-            if self.score(self.heap[child]) <= self.score(variable) {
+                + usize::from(
+                    self.heap.get(place * 2 + 2).is_some_and(|&right| self.activity(right) > self.activity(left)),
+                );
+            if self.activity(self.heap[child]) <= self.activity(variable) {
                 break;
             }
             self.put(place, self.heap[child]);

@@ -1,4 +1,4 @@
-//! Weighted sums, kept within bounds or away from one value.
+//! A weighted sum between limits, at bounds strength, in O(n).
 
 use crate::engine::{Atom, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 
@@ -32,18 +32,18 @@ pub(crate) fn range_of(terms: impl IntoIterator<Item = Term>, domains: &Domains)
 }
 
 /// A note is a term's position (or the number of terms), doubled, plus one of these.
-const TOO_HIGH: u32 = 0;
+pub(super) const TOO_HIGH: u32 = 0;
 const TOO_LOW: u32 = 1;
 
 #[inline]
-fn extremes((factor, variable): Term, domains: &Domains) -> (i64, i64) {
+pub(super) fn extremes((factor, variable): Term, domains: &Domains) -> (i64, i64) {
     let (one, other) = (factor * domains.min(variable), factor * domains.max(variable));
     (one.min(other), one.max(other))
 }
 
 /// How many steps of size `factor` fit in `room`.
 #[inline]
-fn steps(room: u64, factor: i64) -> u64 {
+pub(super) fn steps(room: u64, factor: i64) -> u64 {
     if factor.unsigned_abs() == 1 { room } else { room / factor.unsigned_abs() }
 }
 
@@ -63,7 +63,7 @@ impl Propagator for Linear {
 
     fn propagate(&mut self, domains: &mut Domains) -> Outcome {
         if domains.is_false(self.guard) {
-            return Ok(());
+            return domains.entailed();
         }
         let (mut least, mut most, mut widest) = (0i128, 0i128, 0u64);
         for &term in &self.terms {
@@ -78,6 +78,9 @@ impl Propagator for Linear {
                 return domains.assert(!self.guard);
             }
             usable[side as usize] = room.and_then(|room| room.try_into().ok()).unwrap_or(u64::MAX);
+        }
+        if self.high.is_none_or(|high| most <= high) && self.low.is_none_or(|low| least >= low) {
+            return domains.entailed();
         }
         let tightest = usable[0].min(usable[1]);
         if widest <= tightest || !domains.is_true(self.guard) {
@@ -102,42 +105,8 @@ impl Propagator for Linear {
         Ok(())
     }
 
-    /// The other terms' bounds overshoot by some excess, which pays for leaving facts out.
     fn explain(&mut self, why: &mut Explanation<'_>) {
-        let (target, side) = (why.note() as usize / 2, why.note() % 2);
-        let (sign, bound) = if side == TOO_HIGH { (1, self.high) } else { (-1, self.low) };
-        let pushes_up = |factor: i64| (factor > 0) == (sign > 0);
-        let worst = |factor: i64, (low, high): (i64, i64)| if pushes_up(factor) { low } else { high };
-        let mut excess = -sign * bound.unwrap_or(0) - 1;
-        for (position, &(factor, variable)) in self.terms.iter().enumerate() {
-            let range =
-                if position == target { why.removed_range(variable) } else { (why.min(variable), why.max(variable)) };
-            excess += sign * i128::from(factor) * i128::from(worst(factor, range));
-        }
-        let give = |why: &mut Explanation<'_>, (factor, variable, value): (i64, Var, i64), slack: i128| {
-            let slack = steps(slack as u64, factor);
-            if pushes_up(factor) {
-                why.because_at_least(variable, value.wrapping_sub_unsigned(slack));
-            } else {
-                why.because_at_most(variable, value.wrapping_add_unsigned(slack));
-            }
-        };
-        let mut held_back = None;
-        for (_, &(factor, variable)) in self.terms.iter().enumerate().filter(|&(position, _)| position != target) {
-            let value = worst(factor, (why.min(variable), why.max(variable)));
-            let gain = i128::from(value.abs_diff(worst(factor, why.root_bounds(variable))) * factor.unsigned_abs());
-            if gain <= excess {
-                excess -= gain;
-            } else if let Some(earlier) = held_back.replace((factor, variable, value)) {
-                give(why, earlier, 0);
-            }
-        }
-        if let Some(last) = held_back {
-            give(why, last, excess);
-        }
-        if target < self.terms.len() {
-            why.because(self.guard);
-        }
+        self.give_reason(why);
     }
 
     fn cost(&self) -> Cost {
@@ -149,53 +118,47 @@ impl Propagator for Linear {
     }
 }
 
-/// `guard -> sum of terms != except`, over distinct variables.
-#[derive(Clone)]
-pub(crate) struct LinearExcept {
-    pub terms: Vec<Term>,
-    pub except: i128,
-    pub guard: Atom,
-}
-
-impl Propagator for LinearExcept {
-    fn watches(&self) -> Vec<(Var, Wake)> {
-        self.terms
-            .iter()
-            .map(|&(_, variable)| (variable, Wake::Fixed))
-            .chain([(self.guard.variable(), Wake::Any)])
-            .collect()
-    }
-
-    fn propagate(&mut self, domains: &mut Domains) -> Outcome {
-        let mut rest = self.except;
-        let mut open = None;
+impl Linear {
+    /// The other terms' bounds overshoot by some excess, which pays for leaving facts out, the last first.
+    pub(super) fn give_reason(&self, why: &mut Explanation<'_>) {
+        let (target, side) = (why.note() as usize / 2, why.note() % 2);
+        let (sign, most) = if side == TOO_HIGH { (1, self.high) } else { (-1, self.low.map(|low| -low)) };
+        let most = most.expect("only a limit that is there can be reached");
+        if target < self.terms.len() {
+            why.because(self.guard);
+            if why.wants_inequality() {
+                return why.by_inequality(self.terms.iter().map(|term| (i128::from(sign * term.0), term.1)), most);
+            }
+        }
+        let least = |factor: i64, (low, high): (i64, i64)| if sign * factor > 0 { low } else { high };
+        let mut excess = -most - 1;
         for (position, &(factor, variable)) in self.terms.iter().enumerate() {
-            match domains.value(variable) {
-                Some(value) => rest -= i128::from(factor * value),
-                None if open.is_some() => return Ok(()),
-                None => open = Some(position),
+            let range = if position == target { why.removed_range(variable) } else { why.bounds(variable) };
+            excess += i128::from(sign * factor) * i128::from(least(factor, range));
+        }
+        let give = |why: &mut Explanation<'_>, (factor, variable, value): (i64, Var, i64), spare: i128| {
+            let spare = steps(spare as u64, factor);
+            if sign * factor > 0 {
+                why.because_at_least(variable, value.wrapping_sub_unsigned(spare));
+            } else {
+                why.because_at_most(variable, value.wrapping_add_unsigned(spare));
+            }
+        };
+        let mut held_back = None;
+        for (position, &(factor, variable)) in self.terms.iter().enumerate().rev() {
+            if position == target || !why.now().has_changed(variable) {
+                continue;
+            }
+            let value = least(factor, why.bounds(variable));
+            let gain = i128::from(value.abs_diff(least(factor, why.root_bounds(variable))) * factor.unsigned_abs());
+            if gain <= excess {
+                excess -= gain;
+            } else if let Some(earlier) = held_back.replace((factor, variable, value)) {
+                give(why, earlier, 0);
             }
         }
-        domains.note(open.unwrap_or(self.terms.len()) as u32);
-        match (open.map(|position| self.terms[position]), i64::try_from(rest)) {
-            (None, Ok(0)) => domains.assert(!self.guard),
-            (Some((factor, variable)), Ok(rest))
-                if rest.checked_rem(factor) == Some(0) && domains.is_true(self.guard) =>
-            {
-                domains.remove(variable, rest / factor)
-            }
-            _ => Ok(()),
+        if let Some(last) = held_back {
+            give(why, last, excess);
         }
-    }
-
-    fn explain(&mut self, why: &mut Explanation<'_>) {
-        let target = why.note() as usize;
-        for (position, &(_, variable)) in self.terms.iter().enumerate() {
-            if position == target { why.because(self.guard) } else { why.because_of(variable) }
-        }
-    }
-
-    fn cost(&self) -> Cost {
-        Cost::Low
     }
 }

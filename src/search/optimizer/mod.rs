@@ -1,0 +1,214 @@
+//! Optimising by several searches that take turns, and share the incumbent, bounds and short clauses.
+//!
+//! Turns are measured in work, not in time, so the outcome is the same on every machine.
+
+mod cores;
+mod lns;
+mod neighbourhoods;
+mod turns;
+mod worker;
+
+use super::depth_first::DepthFirst;
+use super::learner::Learner;
+use super::searcher::{Search, Searcher, Settings, Statistics, Step};
+use super::shares::depth_first_share;
+use crate::compile::Plan;
+use crate::engine::{Atom, Limits, Stopped};
+use cores::CoreGuided;
+use lns::Lns;
+use turns::Turns;
+use worker::{Incumbent, Worker};
+
+/// The shortest turn. Later ones are a share of all the work so far, up to a limit.
+const SHORTEST_TURN: u64 = 20_000;
+const LONGEST_TURN: u64 = 2_000_000;
+const TURNS_PER_DOUBLING: u64 = 32;
+/// The work that the learner gets before the specialists join, and as much again for each variable.
+const HEAD_START: [f64; 2] = [200_000.0, 100.0];
+/// The least priority of large neighbourhood search, and what a recent success adds.
+const LNS_PRIORITY: [f64; 2] = [0.25, 3.0];
+/// The least priority of a search that raises the bound, and what its promise adds.
+const SPECIALIST_PRIORITY: [f64; 2] = [0.04, 2.0];
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Role {
+    DepthFirst,
+    Learner,
+    /// Large neighbourhood search.
+    Lns,
+    CoreGuided,
+    /// A learner with linear programming.
+    BranchAndCut,
+}
+
+struct Seat<'a> {
+    role: Role,
+    /// It is made on its first turn.
+    worker: Option<Box<dyn Worker + 'a>>,
+    /// The cost of the incumbent that it knows of.
+    knows: Option<i64>,
+    /// Its own work when it last found a better solution.
+    last_success: u64,
+}
+
+pub(super) struct Optimizer<'a> {
+    plan: &'a Plan,
+    settings: Settings<'a>,
+    assumptions: Vec<Atom>,
+    seats: Vec<Seat<'a>>,
+    turns: Turns,
+    incumbent: Option<Incumbent>,
+    bound: i64,
+    work: u64,
+}
+
+impl<'a> Optimizer<'a> {
+    pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Optimizer<'a> {
+        let settings = Settings { exchange: Some(settings.exchange.clone().unwrap_or_default()), ..settings.clone() };
+        let (assumptions, seats, turns, incumbent, work) = Default::default();
+        Optimizer { plan, settings, assumptions, seats, turns, incumbent, bound: i64::MIN, work }
+    }
+
+    fn add_seat(&mut self, role: Role, delay: f64) {
+        self.seats.push(Seat { role, worker: None, knows: None, last_success: 0 });
+        self.turns.add(delay);
+    }
+
+    fn head_start(&self) -> f64 {
+        HEAD_START[0] + HEAD_START[1] * self.plan.engine.domains.variable_count() as f64
+    }
+
+    fn hire(&self, role: Role) -> Result<Box<dyn Worker + 'a>, Stopped> {
+        let (plan, settings) = (self.plan, &self.settings);
+        let learner = |settings: &Settings<'a>| {
+            let mut learner = Learner::new(plan, settings);
+            self.assumptions.iter().for_each(|&atom| learner.add_clause(vec![atom]));
+            learner
+        };
+        Ok(match role {
+            Role::DepthFirst => {
+                let mut search = DepthFirst::new(plan, settings);
+                search.start(&self.assumptions, &settings.limits);
+                Box::new(search)
+            }
+            Role::Learner => Box::new(learner(settings)),
+            Role::Lns => Box::new(Lns::new(plan, learner(&Settings { exchange: None, ..settings.clone() }), settings)?),
+            Role::CoreGuided => Box::new(CoreGuided::new(plan, learner(settings), &settings.limits)),
+            Role::BranchAndCut => Box::new(learner(settings).with_linear_programming()),
+        })
+    }
+
+    /// Beside the learner's, which is 1.
+    fn priority(&self, seat: &Seat<'_>, worker: &dyn Worker) -> f64 {
+        let recency = (seat.last_success as f64 + self.head_start()) / (worker.effort().0 as f64 + self.head_start());
+        let found = if seat.last_success > 0 { recency * recency } else { 0.0 };
+        match seat.role {
+            Role::Learner => 1.0,
+            Role::DepthFirst => {
+                let learner =
+                    self.seats.iter().find(|seat| seat.role == Role::Learner).and_then(|seat| seat.worker.as_ref());
+                let share = depth_first_share(f64::INFINITY, learner.map_or(0.0, |learner| 1.0 - learner.promise()));
+                share / (1.0 - share)
+            }
+            Role::Lns => LNS_PRIORITY[0] + LNS_PRIORITY[1] * recency * recency,
+            Role::CoreGuided | Role::BranchAndCut => match worker.promise() {
+                0.0 => 0.0,
+                promise => SPECIALIST_PRIORITY[0] + SPECIALIST_PRIORITY[1] * promise + found,
+            },
+        }
+    }
+
+    fn take_turn(&mut self) -> Result<Step, Stopped> {
+        let number = self.turns.next();
+        let mut worker = self.seats[number].worker.take().map_or_else(|| self.hire(self.seats[number].role), Ok)?;
+        let seat = &mut self.seats[number];
+        if let Some(incumbent) = &self.incumbent
+            && seat.knows.replace(incumbent.cost) != Some(incumbent.cost)
+        {
+            worker.adopt(incumbent);
+        }
+        let before = worker.effort().0;
+        let step = worker.take_turn((self.work / TURNS_PER_DOUBLING).clamp(SHORTEST_TURN, LONGEST_TURN));
+        let after = worker.effort().0;
+        if step == Ok(Step::Solution) {
+            seat.last_success = after;
+            self.set_incumbent(Incumbent::read(self.plan, worker.domains()));
+        }
+        self.bound = self.bound.max(worker.lower_bound());
+        self.work += after - before;
+        self.turns.charge(number, after - before, self.priority(&self.seats[number], &*worker));
+        self.seats[number].worker = Some(worker);
+        step
+    }
+
+    fn set_incumbent(&mut self, incumbent: Incumbent) {
+        if self.incumbent.replace(incumbent).is_none() {
+            self.add_seat(Role::Lns, self.head_start() / 2.0);
+        }
+    }
+}
+
+impl Searcher for Optimizer<'_> {
+    /// An optimiser runs once.
+    fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
+        debug_assert!(self.seats.is_empty());
+        self.assumptions = assumptions.to_vec();
+        self.settings.limits.clone_from(limits);
+        if self.settings.search == Search::Auto {
+            self.add_seat(Role::DepthFirst, 0.0);
+        }
+        self.add_seat(Role::Learner, 0.0);
+        self.add_seat(Role::CoreGuided, self.head_start());
+        self.add_seat(Role::BranchAndCut, self.head_start());
+    }
+
+    fn advance(&mut self, until: u64) -> Result<Step, Stopped> {
+        while self.work < until {
+            if self.incumbent.as_ref().is_some_and(|incumbent| incumbent.cost <= self.bound) {
+                return Ok(Step::Exhausted);
+            }
+            self.settings.limits.check()?;
+            match self.take_turn()? {
+                Step::Paused => {}
+                step => return Ok(step),
+            }
+        }
+        Ok(Step::Paused)
+    }
+
+    fn read(&self, values: &mut Vec<i64>) {
+        let incumbent = self.incumbent.as_ref().expect("a solution was just found");
+        *values = self.plan.views.iter().map(|&view| incumbent.value(view)).collect();
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn statistics(&self) -> Statistics {
+        Statistics::total(self.seats.iter().filter_map(|seat| Some(seat.worker.as_ref()?.effort().1)))
+    }
+
+    fn cost(&self) -> i64 {
+        self.incumbent.as_ref().map_or(i64::MAX, |incumbent| incumbent.cost)
+    }
+
+    /// Propagation gives the compiler's own variables their values in another thread's solution.
+    fn require_better(&mut self, cost: i64, solution: &[i64]) {
+        if cost >= self.cost() {
+            return;
+        }
+        let mut engine = self.plan.engine.clone();
+        engine.limits.clone_from(&self.settings.limits);
+        let values =
+            self.plan.views.iter().zip(solution).map(|(&view, &value)| self.plan.engine.domains.equal(view, value));
+        values.chain(self.assumptions.iter().copied()).for_each(|atom| engine.add_clause(vec![atom]));
+        if engine.propagate() == Ok(true) {
+            self.set_incumbent(Incumbent { cost, ..Incumbent::read(self.plan, &engine.domains) });
+        }
+    }
+
+    fn bound(&self) -> i64 {
+        self.bound
+    }
+}
