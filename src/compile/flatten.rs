@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flat::Flat;
 use super::form::Form;
-use super::plan::{Job, Subject};
+use super::job::{Job, Subject};
 use super::tabulate::Tabulator;
 use super::truth_table::Implicates;
 use crate::constraints::{AllDifferent, Enforced};

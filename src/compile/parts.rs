@@ -1,5 +1,7 @@
 //! The primitive constraints, and the choice of propagators for them.
 
+use super::houses::Houses;
+use crate::constraints::filter::Filter;
 use crate::constraints::{
     Apart, Linear, LinearExcept, LongSum, Precedence, Precedences, SumOfTwo, all_different_pieces,
 };
@@ -18,6 +20,9 @@ pub(super) struct Parts {
     pub linears: Vec<Linear>,
     pub excepts: Vec<LinearExcept>,
     pub others: Vec<Box<dyn Propagator>>,
+    pub filters: Vec<Filter>,
+    /// For the dense kernel. The engine gets them among the implied constraints.
+    pub implied_sums: Vec<Linear>,
 }
 
 impl Parts {
@@ -42,6 +47,11 @@ impl Parts {
         }
         pieces.extend(self.groups.iter().flat_map(|group| all_different_pieces(group, &domains)));
         pieces.extend(self.others.iter().cloned().map(Piece::required));
+        if !self.filters.is_empty() {
+            let houses = Houses::new(&self.groups, &domains);
+            pieces
+                .extend(self.filters.iter().map(|filter| Piece::required(Box::new(houses.propagator(filter.clone())))));
+        }
         pieces.extend(self.excepts.iter().map(|sum| Piece::required(Box::new(sum.clone()))));
         let precedences = self.precedences();
         let is_network = precedences.len() >= FEWEST_PRECEDENCES;

@@ -1,40 +1,15 @@
-//! What to compile, and the result.
+//! The steps of compiling, and their result.
 
 use super::flat::atom_in;
 use super::flatten::Flattener;
-use super::lanes::Lanes;
+use super::job::{Job, Subject};
+use super::lanes::{Request, Tables};
 use super::objective::Objective;
+use super::side_conditions::SideConditions;
 use super::{advice, cliques, differences, division, relaxation, restrict, sums};
 use crate::constraints::Precedence;
 use crate::engine::{Atom, Domains, Engine, Limits, Row, Stopped, Var};
-use crate::model::{Expr, Model, Phase};
-
-/// A part of a model to compile, and the handles wanted into it.
-pub(crate) struct Job<'a> {
-    pub model: &'a Model,
-    /// Ascending, and all that the expressions below mention.
-    pub variables: Vec<usize>,
-    pub conditions: Vec<Expr>,
-    /// Groups of conditions that hold only while their switch is assumed.
-    pub switched: Vec<Vec<Expr>>,
-    /// Expressions whose values a search may be told to assume.
-    pub subjects: Vec<Expr>,
-    /// What to make as small as possible.
-    pub cost: Option<Expr>,
-    /// Variables, with the values to try first.
-    pub start: Vec<(usize, i64)>,
-    /// Whether search may leave the model's own order of variables.
-    pub is_free: bool,
-    /// Whether to build the dense kernel's tables where they fit.
-    pub dense: bool,
-}
-
-/// An expression as the engine knows it.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject {
-    pub value: Var,
-    pub defined: Atom,
-}
+use crate::model::{Expr, Phase};
 
 /// A compiled job, shared by every search of it.
 pub(crate) struct Plan {
@@ -62,22 +37,18 @@ pub(crate) struct Plan {
     pub relaxation: Vec<Row>,
     /// With an objective, the differences among the constraints.
     pub precedences: Vec<Precedence>,
-    pub lanes: Option<Lanes>,
+    pub lanes: Option<Tables>,
 }
 
-impl<'a> Job<'a> {
-    /// These conditions over all of a model's variables.
-    pub fn new(model: &'a Model, conditions: Vec<Expr>) -> Job<'a> {
-        Job::over(model, (0..model.variable_count()).collect(), conditions)
-    }
-
-    pub fn over(model: &'a Model, variables: Vec<usize>, conditions: Vec<Expr>) -> Job<'a> {
-        let (switched, subjects, cost, start) = Default::default();
-        Job { model, variables, conditions, switched, subjects, cost, start, is_free: false, dense: true }
-    }
-
+impl Job<'_> {
     pub fn compile(self, limits: &Limits) -> Result<Plan, Stopped> {
-        let (flat, views, remaining) = restrict::declare_variables(&self, limits)?;
+        let (flat, views, mut remaining) = restrict::declare_variables(&self, limits)?;
+        let view_of = |variable: usize| views[self.place_of(variable)];
+        // An optimiser gains more from the flattened conditions, which it can relax and learn from.
+        let side_conditions = match self.cost {
+            Some(_) => SideConditions::default(),
+            None => SideConditions::take_from(&mut remaining, &view_of, &flat.domains, limits)?,
+        };
         let mut flattener = Flattener::new(&self, flat, &views, limits);
         let switches: Vec<Atom> = self.switched.iter().map(|_| flattener.flat.new_boolean()).collect();
         let switched = self
@@ -102,6 +73,7 @@ impl<'a> Job<'a> {
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;
+        flat.parts.filters = side_conditions.into_filters(&flat.parts.groups, &flat.domains);
         division::combine_remainders(&mut flat);
         let objective = objective.map(|variable| Objective::new(variable, &flat));
         let relaxation = relaxation::rows(&mut flat, objective.is_some());
@@ -110,7 +82,6 @@ impl<'a> Job<'a> {
         for &(factor, variable) in objective.iter().flat_map(|objective| &objective.terms) {
             prefer_high[variable.slot()] = factor < 0;
         }
-        let implied = flat.implied.len();
         let engine = flat.parts.engine(flat.domains, flat.implied, flat.redundant, limits)?;
         let [mut visible, hidden] = self.open_variables(&views, &engine.domains);
         advice::heaviest_first(&mut visible, &flat.parts.linears, engine.domains.variable_count());
@@ -121,10 +92,11 @@ impl<'a> Job<'a> {
             preferred[view.slot()] = Some(view.inward(value));
         }
         let is_advised = !phases.is_empty() && !self.is_free || !preferred.is_empty();
-        let fits_kernel = self.dense && hidden.is_empty() && switches.is_empty() && objective.is_none() && !is_advised;
+        let fits_kernel = self.dense && switches.is_empty() && objective.is_none() && !is_advised;
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
-        let lanes = if fits_kernel { Lanes::new(&visible, &assumed, flat.parts, implied, &engine)? } else { None };
+        let request = Request { visible: &visible, hidden: &hidden, assumed: &assumed, engine: &engine };
+        let lanes = if fits_kernel { request.tables(flat.parts, &self, &view_of)? } else { None };
         let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
         Ok(Plan {
             engine,

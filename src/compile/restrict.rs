@@ -2,7 +2,7 @@
 //! make one variable an alias of another. A domain that shrinks here may fit in one word.
 
 use super::flat::Flat;
-use super::plan::Job;
+use super::job::Job;
 use crate::engine::{Atom, Limits, Stopped, Var};
 use crate::model::{Expr, Interval, Kind, ValueSet};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::shave::Shave;
 use crate::engine::{Domains, Propagator, Row, Var};
-use crate::model::{Expr, Function, Interval, Kind, Registry, Value, ValueSet, binary_operator};
+use crate::model::{Expr, Function, Interval, Kind, Registry, Role, Value, ValueSet, binary_operator};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define("abs(x)", "the absolute value", |arguments| Ok(arguments.read(0, Value::number)?.abs()));
@@ -193,6 +193,10 @@ impl Function for Arithmetic {
 
     fn prefers_table(&self) -> bool {
         true
+    }
+
+    fn role(&self) -> Role {
+        if *self == Arithmetic::Remainder(Division::Floor) { Role::FloorRemainder } else { Role::Other }
     }
 
     fn variant(&self) -> Option<u32> {

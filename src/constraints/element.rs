@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::watch_all;
 use crate::engine::{Atom, Domains, Explanation, Outcome, Propagator, Quantity, Row, Var, Wake};
-use crate::model::{Expr, Function, Interval};
+use crate::model::{Expr, Function, Interval, Role};
 
 /// A choice among more items than this has no linear relaxation, or none that names each item.
 const MOST_RELAXED: usize = 256;
@@ -86,6 +86,10 @@ impl Function for Element {
             rows.push(Row { low: Some(0), guard, ..Row::at_most([(1, item), (-1, result)], 0) });
         }
         rows
+    }
+
+    fn role(&self) -> Role {
+        Role::Element
     }
 
     fn variant(&self) -> Option<u32> {

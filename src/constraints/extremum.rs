@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::watch_all;
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Row, Var, Wake};
-use crate::model::{Arguments, Expr, Function, Interval, Registry, Value, common_enumeration};
+use crate::model::{Arguments, Expr, Function, Interval, Registry, Role, Value, common_enumeration};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define_value("min(xs...)", "the least entry", |arguments| extremum(arguments, Expr::min));
@@ -71,6 +71,10 @@ impl Function for Extremum {
 
     fn relax(&self, arguments: &[Var], result: Var, _: &Domains) -> Vec<Row> {
         arguments.iter().map(|&entry| Row::at_most([(self.sign, entry), (-self.sign, result)], 0)).collect()
+    }
+
+    fn role(&self) -> Role {
+        Role::Extremum { sign: self.sign }
     }
 
     fn variant(&self) -> Option<u32> {

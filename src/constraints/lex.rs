@@ -29,8 +29,8 @@ pub(crate) fn lex_order(earlier: &[Expr], later: &[Expr], strict: bool) -> Expr 
 }
 
 /// The arguments alternate between the two lists.
-struct Lex {
-    strict: bool,
+pub(crate) struct Lex {
+    pub strict: bool,
 }
 
 impl Constraint for Lex {

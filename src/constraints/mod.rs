@@ -7,10 +7,10 @@ mod automaton;
 mod bit_set;
 mod circuit;
 mod distinct_count;
-mod distinct_sum;
 mod element;
 mod enforced;
 mod extremum;
+pub(crate) mod filter;
 mod graph;
 mod inverse;
 mod lex;
@@ -24,10 +24,9 @@ pub(crate) use all_different::{AllDifferent, all_different_pieces, common_window
 pub(crate) use apart::Apart;
 pub(crate) use arithmetic::{Division, Part, as_division};
 pub(crate) use circuit::circuit;
-pub(crate) use distinct_sum::DistinctSum;
 pub(crate) use enforced::Enforced;
 pub(crate) use inverse::inverse;
-pub(crate) use lex::lex_order;
+pub(crate) use lex::{Lex, lex_order};
 pub(crate) use linear::{
     Congruence, Congruences, Linear, LinearExcept, LongSum, Precedence, Precedences, Term, range_of,
 };

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Apart, DistinctSum, Enforced, Linear, LinearExcept, SumOfTwo, Table, all_different_pieces};
+use super::filter::{DistinctSum, Filter, FilterPropagator, Rule};
+use super::{Apart, Enforced, Linear, LinearExcept, SumOfTwo, Table, all_different_pieces};
 use crate::engine::{Atom, Domains, Propagator, Var};
 use crate::lang::Loader;
 use crate::model::{Constraint, Expr, Kind, Registry};
@@ -145,13 +146,15 @@ fn distinct_sum() {
     let constraint = || {
         paired(
             |values| distinct(&values[1..]) && values[2..].iter().sum::<i64>() == values[0],
-            |arguments, domains| {
-                let sum = DistinctSum::new(arguments[2..].to_vec(), arguments[0], vec![arguments[1]], domains);
-                sum.map(|sum| Box::new(sum) as _)
+            |arguments, _| {
+                let cells = arguments[2..].iter().chain(&arguments[..1]).map(|&cell| (cell, 0)).collect();
+                let rule = Rule::Sum(DistinctSum::new([(1, arguments.len() - 2), (-1, 1)], 0, 0));
+                are_separate(arguments)
+                    .then(|| Box::new(FilterPropagator::new(Filter { cells, rule }, vec![arguments[1]])) as _)
             },
         )
     };
-    prunes(harness(3, 5).verify(constraint()));
+    prunes(harness(4, 5).values(0..=20).verify(constraint()));
     prunes(harness(4, 5).values(1..=6).values_at(0, 6..=11).verify(constraint()));
 }
 

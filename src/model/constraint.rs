@@ -41,6 +41,20 @@ impl<F: Fn(&[i64]) -> bool + Send + Sync + 'static> Constraint for F {
 /// Inclusive bounds.
 pub(crate) type Interval = (i64, i64);
 
+/// What a function is, where that lets it be simplified before all its arguments are known.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The first argument picks one of the others, counted from 0, or the one at the nearer end.
+    Element,
+    /// The maximum, or with a `sign` of -1 the minimum.
+    Extremum {
+        sign: i64,
+    },
+    /// The remainder that has the divisor's sign.
+    FloorRemainder,
+    Other,
+}
+
 /// An integer function. It has a value for all arguments; where the language calls it undefined,
 /// the expression carries that as a separate condition.
 pub(crate) trait Function: Any + Send + Sync {
@@ -60,6 +74,10 @@ pub(crate) trait Function: Any + Send + Sync {
     /// Whether a small table would prune better than the propagator.
     fn prefers_table(&self) -> bool {
         false
+    }
+
+    fn role(&self) -> Role {
+        Role::Other
     }
 
     /// Two functions of one type and variant are the same function.

@@ -26,7 +26,7 @@ pub(crate) use build::binary_operator;
 pub(crate) use clue::{Clue, Given, Parameter};
 pub use constant::Constant;
 pub use constraint::Constraint;
-pub(crate) use constraint::{Function, Interval};
+pub(crate) use constraint::{Function, Interval, Role};
 pub use definition::Model;
 pub(crate) use definition::Sort;
 pub(crate) use enumeration::Enumeration;

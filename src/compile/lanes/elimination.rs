@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::sums::{Factors, LaneSum};
+use super::lane_sum::{Factors, LaneSum};
 use crate::engine::bits;
 
 const ORDERS: usize = 32;

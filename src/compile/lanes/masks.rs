@@ -1,125 +1,159 @@
 //! Lays out the lanes, and writes each conflict between two literals into their masks.
 
-use super::{Block, Lanes, MOST_LANES};
+use super::block::Block;
+use super::packed::{Lanes, MOST_LANES};
 use crate::compile::parts::Parts;
 use crate::constraints::common_window;
 use crate::engine::{Atom, Domains, Var, bits};
 
-const MOST_TABLE_BYTES: usize = 18 << 20;
+const NARROWEST_LANE: usize = 16;
 
-pub(super) struct Builder<'a> {
+/// The lanes, before they have any tables.
+pub(super) struct Layout<'a> {
     lanes: Lanes,
     domains: &'a Domains,
-    /// The number of each variable's literal at bit 0.
+    /// The number of each variable's literal at bit 0, and the number of literals.
     first_literal: Vec<usize>,
-    /// For each literal, its bits in the state.
-    places: Vec<Vec<usize>>,
+    /// For each lane, the literal at each bit.
+    members: Vec<Vec<Option<u16>>>,
+    /// The all-differents that have no lanes for their values.
+    loose_groups: Vec<&'a [Var]>,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(lanes: Lanes, parts: &Parts, domains: &'a Domains) -> Option<Builder<'a>> {
-        let mut builder = Builder { lanes, domains, first_literal: Vec::new(), places: Vec::new() };
-        let mut members: Vec<Vec<Option<usize>>> = Vec::new();
-        for (variable, base) in builder.lanes.variables.clone() {
-            builder.first_literal.push(builder.places.len());
-            members.push((base..=domains.max(variable)).map(|value| builder.literal(variable, value)).collect());
-            builder.places.resize(builder.places.len() + members[members.len() - 1].len(), Vec::new());
+impl<'a> Layout<'a> {
+    /// A lane for each of the variables, then one for each value of each house. `None` if they are too many.
+    pub fn new(lanes: Lanes, groups: &'a [Vec<Var>], domains: &'a Domains) -> Option<Layout<'a>> {
+        let mut first_literal = vec![0];
+        for (place, &(variable, base)) in lanes.variables.iter().enumerate() {
+            first_literal.push(first_literal[place] + (domains.max(variable) - base) as usize + 1);
         }
-        for group in parts.groups.iter().filter(|group| group.len() < 64) {
-            if let Some((base, union)) =
-                common_window(group, domains).filter(|(_, union)| union.count_ones() as usize == group.len())
-            {
-                let homes = |bit: usize| {
-                    group
-                        .iter()
-                        .map(|&member| builder.literal(member, base + bit as i64))
-                        .filter(Option::is_some)
-                        .collect()
-                };
-                members.extend(bits::ones(union).map(homes));
+        u16::try_from(first_literal[lanes.variables.len()]).ok()?;
+        let mut layout = Layout { lanes, domains, first_literal, members: Vec::new(), loose_groups: Vec::new() };
+        let own = |&(variable, base): &(Var, i64)| {
+            (base..=domains.max(variable)).map(|value| layout.literal(variable, value)).collect()
+        };
+        let mut members: Vec<Vec<Option<u16>>> = layout.lanes.variables.iter().map(own).collect();
+        for group in groups {
+            match common_window(group, domains) {
+                Some((base, union)) if union.count_ones() as usize == group.len() && group.len() < 64 => {
+                    let homes = |bit: usize| {
+                        let literals = group.iter().map(|&member| layout.literal(member, base + bit as i64));
+                        literals.filter(Option::is_some).collect()
+                    };
+                    members.extend(bits::ones(union).map(homes));
+                }
+                _ => layout.loose_groups.push(group),
             }
         }
-        let width = (members.iter().map(Vec::len).max()? + 1).next_power_of_two().max(16);
-        let blocks = (members.len() * width).div_ceil(256);
-        if members.len() > MOST_LANES
-            || builder.places.len() > usize::from(u16::MAX)
-            || builder.places.len() * blocks * 32 > MOST_TABLE_BYTES
-        {
-            return None;
+        layout.lanes.width = (members.iter().map(Vec::len).max()? + 1).next_power_of_two().max(NARROWEST_LANE);
+        layout.lanes.lane_count = members.len();
+        (members.len() <= MOST_LANES).then_some(Layout { members, ..layout })
+    }
+
+    fn literal(&self, variable: Var, value: i64) -> Option<u16> {
+        let lane = usize::from(self.lanes.lane_of[variable.slot()]?);
+        let number = || self.first_literal[lane] + (variable.inward(value) - self.lanes.variables[lane].1) as usize;
+        self.domains.contains(variable, value).then(|| number() as u16)
+    }
+
+    fn literal_count(&self) -> usize {
+        self.first_literal[self.lanes.variables.len()]
+    }
+
+    fn blocks(&self) -> usize {
+        (self.members.len() * self.lanes.width).div_ceil(256)
+    }
+
+    pub fn value_lanes(&self) -> usize {
+        self.members.len() - self.lanes.variables.len()
+    }
+
+    pub fn table_bytes(&self) -> usize {
+        self.literal_count() * self.blocks() * size_of::<Block>()
+    }
+
+    /// The tables for the lanes, the groups, and these pairs and clauses of two atoms.
+    pub fn build(mut self, parts: &Parts) -> Lanes {
+        self.fill_lanes();
+        for literals in std::mem::take(&mut self.members) {
+            self.forbid_together(&literals.into_iter().flatten().collect::<Vec<_>>());
         }
-        let lanes = &mut builder.lanes;
-        (lanes.width, lanes.lane_count) = (width, members.len());
-        lanes.masks = vec![Block([u64::MAX; 4]); builder.places.len() * blocks];
+        for group in std::mem::take(&mut self.loose_groups) {
+            self.forbid_equal(group);
+        }
+        for &(one, other) in &parts.pairs {
+            self.forbid_equal(&[one, other]);
+        }
+        for clause in &parts.clauses {
+            let [ones, others] = [clause[0], clause[1]].map(|atom| self.falsifying(atom));
+            self.forbid(&ones, &others);
+            self.forbid(&others, &ones);
+        }
+        self.lanes
+    }
+
+    /// All but the conflicts between literals that share no lane.
+    fn fill_lanes(&mut self) {
+        let (count, blocks, lanes) = (self.literal_count(), self.blocks(), &mut self.lanes);
+        let (width, scored) = (lanes.width, lanes.scored_blocks());
+        lanes.masks = vec![Block::FULL; count * blocks];
+        lanes.without_lane = vec![Block::FULL; self.members.len() * scored];
         lanes.start = vec![Block::ZERO; blocks];
         lanes.literals = vec![0; blocks * 256];
+        lanes.first_places = vec![0; count + 1];
+        self.members.iter().flatten().flatten().for_each(|&literal| lanes.first_places[usize::from(literal) + 1] += 1);
+        (0..count).for_each(|literal| lanes.first_places[literal + 1] += lanes.first_places[literal]);
+        lanes.places = vec![0; lanes.first_places[count] as usize];
+        let mut next_places = lanes.first_places.clone();
         // Spare lanes look closed.
-        (members.len()..blocks * 256 / width).for_each(|spare| Block::set_lane(&mut lanes.start, width, spare, 1));
-        for (lane, literals) in members.iter().enumerate() {
+        (self.members.len()..blocks * 256 / width).for_each(|spare| Block::set_lane(&mut lanes.start, width, spare, 1));
+        for (lane, literals) in self.members.iter().enumerate() {
             let mut all = 1 << (width - 1);
             for (bit, literal) in literals.iter().enumerate().filter_map(|(bit, literal)| Some((bit, (*literal)?))) {
                 all |= 1 << bit;
-                lanes.literals[lane * width + bit] = literal as u16;
-                builder.places[literal].push(lane * width + bit);
-                Block::set_lane(&mut lanes.masks[literal * blocks..], width, lane, 1 << bit);
+                lanes.literals[lane * width + bit] = literal;
+                lanes.places[next_places[usize::from(literal)] as usize] = (lane * width + bit) as u32;
+                next_places[usize::from(literal)] += 1;
+                Block::set_lane(&mut lanes.masks[usize::from(literal) * blocks..], width, lane, 1 << bit);
+                let home = lanes.places(literal)[0] as usize;
+                if home / 256 < scored {
+                    Block::clear_bit(&mut lanes.without_lane[lane * scored..], home);
+                }
             }
             Block::set_lane(&mut lanes.start, width, lane, all);
         }
-        let scored = lanes.scored_blocks();
-        lanes.strangers = vec![Block([u64::MAX; 4]); members.len() * scored];
-        for (mask, literals) in lanes.strangers.chunks_mut(scored).zip(&members) {
-            let homes = literals.iter().flatten().map(|&literal| builder.places[literal][0]);
-            homes.filter(|home| home / 256 < scored).for_each(|home| Block::clear_bit(mask, home));
-        }
-        for literals in &members {
-            builder.forbid_together(&literals.iter().flatten().copied().collect::<Vec<_>>());
-        }
-        Some(builder)
     }
 
-    fn literal(&self, variable: Var, value: i64) -> Option<usize> {
-        let lane = usize::from(self.lanes.lane_of[variable.slot()]?);
-        self.domains
-            .contains(variable, value)
-            .then(|| self.first_literal[lane] + (variable.inward(value) - self.lanes.variables[lane].1) as usize)
+    fn falsifying(&self, atom: Atom) -> Vec<u16> {
+        let extent = self.domains.extent(atom.variable());
+        bits::ones(extent.bits & !atom.mask())
+            .filter_map(|bit| self.literal(atom.variable(), extent.base + bit as i64))
+            .collect()
     }
 
-    fn forbid(&mut self, one: usize, other: usize) {
-        let blocks = self.lanes.start.len();
-        for (literal, rival) in [(one, other), (other, one)] {
-            for &place in &self.places[rival] {
-                Block::clear_bit(&mut self.lanes.masks[literal * blocks..], place);
+    /// Clears the rivals from the mask of each of the literals, but no literal from its own.
+    fn forbid(&mut self, literals: &[u16], rivals: &[u16]) {
+        let (blocks, mut masks) = (self.lanes.start.len(), std::mem::take(&mut self.lanes.masks));
+        for &literal in literals {
+            let mask = &mut masks[usize::from(literal) * blocks..][..blocks];
+            for &rival in rivals.iter().filter(|&&rival| rival != literal) {
+                self.lanes.places(rival).iter().for_each(|&place| Block::clear_bit(mask, place as usize));
             }
         }
+        self.lanes.masks = masks;
     }
 
-    fn forbid_together(&mut self, literals: &[usize]) {
-        for (count, &one) in literals.iter().enumerate() {
-            literals[..count].iter().for_each(|&other| self.forbid(one, other));
-        }
+    fn forbid_together(&mut self, literals: &[u16]) {
+        self.forbid(literals, literals);
     }
 
-    pub fn finish(mut self, parts: &Parts) -> Lanes {
-        let domains = self.domains;
-        let pairs = parts.pairs.iter().map(|&(one, other)| vec![one, other]);
-        for group in parts.groups.iter().cloned().chain(pairs) {
-            let literals = group.iter().flat_map(|&member| domains.values(member).map(move |value| (value, member)));
-            let mut literals: Vec<_> =
-                literals.filter_map(|(value, member)| Some((value, self.literal(member, value)?))).collect();
-            literals.sort_unstable();
-            for rivals in literals.chunk_by(|one, other| one.0 == other.0).filter(|rivals| rivals.len() > 1) {
-                self.forbid_together(&rivals.iter().map(|rival| rival.1).collect::<Vec<_>>());
-            }
+    fn forbid_equal(&mut self, group: &[Var]) {
+        let values = group.iter().flat_map(|&member| self.domains.values(member).map(move |value| (value, member)));
+        let mut literals: Vec<_> =
+            values.filter_map(|(value, member)| Some((value, self.literal(member, value)?))).collect();
+        literals.sort_unstable();
+        for rivals in literals.chunk_by(|one, other| one.0 == other.0).filter(|rivals| rivals.len() > 1) {
+            self.forbid_together(&rivals.iter().map(|rival| rival.1).collect::<Vec<_>>());
         }
-        for clause in &parts.clauses {
-            let falsifying = |atom: Atom| {
-                let extent = domains.extent(atom.variable());
-                bits::ones(extent.bits & !atom.mask())
-                    .filter_map(|bit| self.literal(atom.variable(), extent.base + bit as i64))
-                    .collect::<Vec<_>>()
-            };
-            let (ones, others) = (falsifying(clause[0]), falsifying(clause[1]));
-            ones.iter().for_each(|&one| others.iter().for_each(|&other| self.forbid(one, other)));
-        }
-        self.lanes
     }
 }

@@ -6,52 +6,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::elimination::short_consequences;
+use super::lane_sum::{LaneSum, MOST_VARIABLES};
 use crate::compile::parts::Parts;
 use crate::constraints::Term;
 use crate::engine::{Atom, Domains, Var};
 
-/// With no more variables than this, quick nodes gain more than the engine's reasoning on sums.
-const MOST_VARIABLES: usize = 32;
 const MOST_AVOIDED: usize = 20_000;
 /// A set of them is one word.
 const MOST_BOUNDED: usize = 64;
 /// With these, every sum of bit positions fits in 64 bits with room to spare.
 const LARGEST_FACTOR: i128 = 1 << 40;
 const WIDEST_REPLACED: u64 = 1 << 12;
-
-/// A weighted sum of the positions of lanes' bits, and two bounds on it.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct LaneSum {
-    /// A bit for each lane that has a factor.
-    pub lanes: u64,
-    pub low: i64,
-    pub high: i64,
-    /// The bounds are equal, and each factor is 1 or -1.
-    pub is_plain_equation: bool,
-    pub factors: Factors,
-}
-
-/// By lane.
-pub(super) type Factors = [i64; MOST_VARIABLES];
-
-impl LaneSum {
-    /// With its first factor positive, so that a sum and its mirror image are one.
-    pub(super) fn new(factors: Factors, low: i64, high: i64) -> LaneSum {
-        let sign = factors.iter().find(|&&factor| factor != 0).map_or(1, |factor| factor.signum());
-        LaneSum {
-            lanes: factors.iter().rev().fold(0, |set, &factor| set << 1 | u64::from(factor != 0)),
-            low: (sign * low).min(sign * high),
-            high: (sign * low).max(sign * high),
-            is_plain_equation: low == high && factors.iter().all(|factor| factor.abs() <= 1),
-            factors: factors.map(|factor| sign * factor),
-        }
-    }
-
-    #[inline(always)]
-    pub fn factor(&self, lane: usize) -> i64 {
-        self.factors[lane % MOST_VARIABLES]
-    }
-}
 
 pub(crate) struct Sums {
     /// Sums that must lie within their bounds.
@@ -162,10 +127,12 @@ impl Restater<'_> {
         };
         let ((sign, unknown), domains) = (terms[place], self.domains);
         let (min, max) = (domains.min(unknown), domains.max(unknown));
-        let total = low.filter(|_| low == high && sign.abs() == 1 && max.abs_diff(min) <= WIDEST_REPLACED)?;
+        if low != high || sign.abs() != 1 || max.abs_diff(min) > WIDEST_REPLACED {
+            return None;
+        }
         let others = terms.iter().filter(|term| term.1 != unknown).map(|&(factor, other)| (-sign * factor, other));
         let mut definition = self.form(&others.collect::<Vec<_>>())?;
-        definition.constant += i128::from(sign) * total;
+        definition.constant += i128::from(sign) * low?;
         self.bound(&definition, Some(min.into()), Some(max.into()))?;
         for hole in (min..max).filter(|&value| !domains.contains(unknown, value)) {
             self.avoid(&definition, hole.into())?;
@@ -185,10 +152,13 @@ impl Restater<'_> {
         let (least, most) = self.range(form);
         let low = low.map_or(least, |low| (low - form.constant).max(least));
         let high = high.map_or(most, |high| (high - form.constant).min(most));
-        if low <= high && (low, high) != (least, most) {
+        if low > high {
+            return None;
+        }
+        if (low, high) != (least, most) {
             self.bounded.insert(form.between(low, high));
         }
-        (low <= high).then_some(())
+        Some(())
     }
 
     fn avoid(&mut self, form: &Form, value: i128) -> Option<()> {
@@ -196,7 +166,10 @@ impl Restater<'_> {
         if (least..=most).contains(&value) {
             self.avoided.insert(form.between(value, value));
         }
-        (self.avoided.len() <= MOST_AVOIDED && (!form.factors.is_empty() || value != 0)).then_some(())
+        if self.avoided.len() > MOST_AVOIDED || form.factors.is_empty() && value == 0 {
+            return None;
+        }
+        Some(())
     }
 }
 

@@ -128,6 +128,33 @@ impl<'a, S: Simd, const W: usize> Board<'a, S, W> {
         }
     }
 
+    /// Like `deny`, a bit at a time, which is quicker for a literal among many in a large state.
+    #[inline(always)]
+    pub fn strike(&mut self, literal: u16) {
+        let (places, state) = (self.lanes.places(literal), self.state_mut());
+        places.iter().for_each(|&place| Block::clear_bit(state, place as usize));
+    }
+
+    /// One of these literals holds, so whatever conflicts with them all goes. True if anything did.
+    #[inline(always)]
+    pub fn require_one_of(&mut self, literals: &[u16]) -> bool {
+        let (simd, lanes, mut narrowed) = (self.simd, self.lanes, false);
+        self.work += 1 + (literals.len() * lanes.variable_blocks()) as u64 / 6;
+        for block in 0..lanes.variable_blocks() {
+            let mut lost = simd.without(simd.load(&self.state()[block]), simd.splat::<W>(Self::OPEN));
+            for &literal in literals {
+                lost = simd.without(lost, simd.load(&lanes.masks[usize::from(literal) * lanes.start.len() + block]));
+            }
+            if !simd.is_zero(lost) {
+                narrowed = true;
+                for (word, lost) in (block * 4..).zip(simd.store(lost).0) {
+                    bits::ones(lost).for_each(|bit| self.strike(lanes.literals[word * 64 + bit]));
+                }
+            }
+        }
+        narrowed
+    }
+
     /// Narrows a variable's lane to `keep`.
     #[inline(always)]
     pub fn narrow(&mut self, lane: usize, keep: u64) {
@@ -186,7 +213,7 @@ impl<'a, S: Simd, const W: usize> Board<'a, S, W> {
     #[inline(always)]
     pub fn copy_without(&mut self, lanes: &[u16], copy: &mut [Block]) {
         copy.copy_from_slice(&self.state()[..copy.len()]);
-        let masks = Masks { table: &self.lanes.strangers, stride: copy.len(), rows: lanes };
+        let masks = Masks { table: &self.lanes.without_lane, stride: copy.len(), rows: lanes };
         apply::<S, W>(self.simd, copy, masks, &mut self.singles);
     }
 }

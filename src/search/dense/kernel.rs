@@ -2,8 +2,10 @@
 
 use super::board::{Board, Filtered};
 use super::choice::{Choice, Chooser};
+use super::filters::FilterRunner;
 use super::simd::Simd;
 use super::sums::SumFilter;
+use super::weighted::Weighted;
 use super::{side, wavefront};
 use crate::compile::{Block, Lanes, Plan, Side};
 use crate::engine::{Atom, Limits, Stopped, bits};
@@ -17,9 +19,14 @@ pub(super) struct Kernel<'a, S, const W: usize> {
     board: Board<'a, S, W>,
     chooser: Chooser,
     sums: Option<SumFilter<'a>>,
+    filters: Option<FilterRunner<'a>>,
+    weighted: Option<Weighted<'a>>,
     side: Option<Side>,
     /// The choices whose other branch is still to come.
     choices: Vec<u16>,
+    /// The literal that was last assigned or denied as a choice.
+    latest: Option<u16>,
+    is_at_solution: bool,
     /// Whether the current state may still lead to a new solution.
     live: bool,
     progress: Progress,
@@ -36,6 +43,12 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             board: Board::new(simd, lanes),
             chooser: Chooser::new(lanes),
             sums: lanes.sums.as_ref().map(SumFilter::new),
+            filters: lanes.filters.as_ref().map(|filters| FilterRunner::new(filters, lanes)),
+            weighted: (lanes.filters.as_ref())
+                .filter(|filters| filters.steer || lanes.visible < lanes.variables.len())
+                .map(|filters| Weighted::new(filters, lanes)),
+            latest: None,
+            is_at_solution: false,
             side: lanes.side.clone(),
             choices: Vec::new(),
             live: false,
@@ -51,11 +64,14 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
     #[inline(always)]
     fn propagate(&mut self) -> Result<bool, Stopped> {
         while self.board.close_singles() {
-            let filtered = match (&mut self.sums, &mut self.side) {
+            let mut filtered = match (&mut self.sums, &mut self.filters) {
                 (Some(sums), _) => sums.narrow(&mut self.board),
-                (None, Some(side)) => side::exchange(side, &mut self.board)?,
+                (None, Some(filters)) => filters.narrow(&mut self.board),
                 (None, None) => Filtered::Settled,
             };
+            if let (Filtered::Settled, Some(side)) = (&filtered, &mut self.side) {
+                filtered = side::exchange(side, &mut self.board)?;
+            }
             match filtered {
                 Filtered::Settled => return Ok(true),
                 Filtered::Narrowed => {}
@@ -67,8 +83,12 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
 
     #[inline(always)]
     fn choose(&mut self) -> Choice {
-        let Some(sums) = &self.sums else { return self.chooser.choose(&mut self.board, self.choices.is_empty()) };
-        match sums.most_constrained() {
+        let lane = match (&self.sums, &mut self.weighted) {
+            (Some(sums), _) => sums.most_constrained(),
+            (None, Some(weighted)) => weighted.choose(&mut self.board),
+            (None, None) => return self.chooser.choose(&mut self.board, self.choices.is_empty()),
+        };
+        match lane {
             Some(lane) => self.chooser.choose_in(&self.board, lane),
             None => Choice::Solved,
         }
@@ -77,6 +97,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
     #[inline(always)]
     fn descend(&mut self, literal: u16, lane_size: u32) {
         self.choices.push(literal);
+        self.latest = Some(literal);
         self.progress.descend(1.0 / f64::from(lane_size));
         self.statistics.nodes += 1;
         self.side.iter_mut().for_each(|side| side.engine.open_level());
@@ -88,13 +109,25 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
     #[inline(always)]
     fn backtrack(&mut self) -> bool {
         self.progress.finish_branch();
+        // One completion of the hidden variables is enough.
+        if std::mem::take(&mut self.is_at_solution) {
+            let lanes = self.board.lanes;
+            while self.choices.pop_if(|&mut literal| lanes.home(literal) >= lanes.visible).is_some() {
+                self.progress.finish_branch();
+                self.board.pop();
+            }
+        }
         let Some(literal) = self.choices.pop() else { return false };
         self.side.iter_mut().for_each(|side| side.engine.undo_to(self.choices.len() + 1));
         self.board.pop();
         if let Some(sums) = &mut self.sums {
             sums.resume(&self.board);
         }
+        if let Some(filters) = &mut self.filters {
+            filters.resume(self.board.state());
+        }
         self.board.deny(literal);
+        self.latest = Some(literal);
         true
     }
 
@@ -111,13 +144,18 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             self.live = self.propagate()?;
             if !self.live {
                 self.statistics.failures += 1;
+                if let (Some(weighted), Some(filters), Some(latest)) =
+                    (&mut self.weighted, &mut self.filters, self.latest)
+                {
+                    weighted.blame(self.board.lanes, latest, filters.culprit.take());
+                }
                 continue;
             }
             match self.choose() {
                 Choice::Try(literal, lane_size) => self.descend(literal, lane_size),
                 Choice::Narrowed => {}
                 Choice::Solved => {
-                    self.live = false;
+                    (self.live, self.is_at_solution) = (false, true);
                     return Ok(Step::Solution);
                 }
             }
@@ -162,10 +200,12 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
         self.board.reset();
         self.choices.clear();
         self.progress.restart();
-        self.live = true;
+        (self.live, self.is_at_solution, self.latest) = (true, false, None);
         self.chooser.random = self.seed.map(seeded);
         self.limits.clone_from(limits);
         self.sums.iter_mut().for_each(SumFilter::reset);
+        self.filters.iter_mut().for_each(FilterRunner::reset);
+        self.weighted.iter_mut().for_each(Weighted::reset);
         self.side.iter_mut().for_each(|side| side.engine.restart(limits));
         self.board.simd.run(
             #[inline(always)]
@@ -208,7 +248,11 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
     }
 
     fn count_rest(&mut self, count: &mut u64) -> Result<(), Stopped> {
-        if self.sums.is_some() || self.side.is_some() || self.board.state().len() > wavefront::MOST_BLOCKS {
+        let lanes = self.board.lanes;
+        if !lanes.are_complete()
+            || lanes.visible < lanes.variables.len()
+            || self.board.state().len() > wavefront::MOST_BLOCKS
+        {
             return count_one_by_one(self, count);
         }
         self.board.simd.run(

@@ -33,6 +33,15 @@ impl LaneSet {
         }
     }
 
+    /// Flags the lanes in which two states differ.
+    #[inline(always)]
+    pub fn flag_changes<S: Simd, const W: usize>(&mut self, simd: S, before: &[Block], after: &[Block]) {
+        for (place, (before, after)) in before.iter().zip(after).enumerate() {
+            let same = simd.equal::<W>(simd.load(before), simd.load(after));
+            self.put(place * 256 / W, !simd.flags::<W>(same, same) & ((1 << (256 / W)) - 1));
+        }
+    }
+
     /// The flagged lanes among the first `length`, ascending.
     ///
     /// It writes `STRIDE` entries at a time, of which the spare ones are overwritten or cut off.

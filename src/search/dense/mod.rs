@@ -3,6 +3,7 @@
 mod avx2;
 mod board;
 mod choice;
+mod filters;
 mod kernel;
 mod lane_set;
 mod pass;
@@ -11,31 +12,38 @@ mod side;
 mod simd;
 mod sums;
 mod wavefront;
+mod weighted;
+mod wide;
 
 use super::searcher::{Searcher, Settings};
-use crate::compile::{Lanes, Plan};
+use crate::compile::{Plan, Tables};
 use kernel::Kernel;
 use simd::Simd;
+use wide::WideKernel;
 
 /// The kernel for this processor. Every choice visits the same nodes.
 pub(super) fn dense_searcher<'a>(
     plan: &'a Plan,
-    lanes: &'a Lanes,
+    tables: &'a Tables,
     settings: &Settings<'_>,
 ) -> Box<dyn Searcher + Send + 'a> {
     #[cfg(target_arch = "x86_64")]
     if let Some(simd) = avx2::Avx2::detect() {
-        return with_instructions(simd, plan, lanes, settings);
+        return with_instructions(simd, plan, tables, settings);
     }
-    with_instructions(portable::Portable, plan, lanes, settings)
+    with_instructions(portable::Portable, plan, tables, settings)
 }
 
 fn with_instructions<'a>(
     simd: impl Simd,
     plan: &'a Plan,
-    lanes: &'a Lanes,
+    tables: &'a Tables,
     settings: &Settings<'_>,
 ) -> Box<dyn Searcher + Send + 'a> {
+    let lanes = match tables {
+        Tables::Packed(lanes) => lanes,
+        Tables::Wide(lanes) => return Box::new(WideKernel::new(simd, plan, lanes, settings)),
+    };
     match lanes.width {
         16 => Box::new(Kernel::<_, 16>::new(simd, plan, lanes, settings)),
         32 => Box::new(Kernel::<_, 32>::new(simd, plan, lanes, settings)),

@@ -69,13 +69,17 @@ impl<'a> SumFilter<'a> {
                 let ready = chunk.iter().rev().fold(0, |ready, sum| ready << 1 | is_ready(sum));
                 *work += chunk.len() as u64;
                 for sum in bits::ones(ready).map(|place| &chunk[place]) {
-                    keep_away(sum, open, &self.seen, &mut self.words).then_some(()).ok_or(sum)?;
+                    if !keep_away(sum, open, &self.seen, &mut self.words) {
+                        return Err(sum);
+                    }
                 }
             }
         }
         for sum in bits::ones(woken).map(|place| &sums.bounded[place]) {
             *work += 2 * u64::from(sum.lanes.count_ones());
-            keep_within(sum, open, &mut self.words).then_some(()).ok_or(sum)?;
+            if !keep_within(sum, open, &mut self.words) {
+                return Err(sum);
+            }
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::portable::Portable;
 use super::{dense_searcher, with_instructions};
+use crate::compile::Tables;
 use crate::engine::Limits;
 use crate::search::{Search, Searcher, Settings, Statistics, Step};
 use crate::{Loader, Registry, Solver};
@@ -21,6 +22,16 @@ fn behaviour(mut searcher: Box<dyn Searcher + Send + '_>) -> (Vec<Vec<i64>>, Sta
     (solutions, searching, count, searcher.statistics())
 }
 
+/// The width of a lane, or 0 if it is any number of words, and what runs beside the masks.
+fn layout(tables: &Tables) -> (usize, &'static str) {
+    match tables {
+        Tables::Wide(_) => (0, ""),
+        Tables::Packed(lanes) if lanes.side.is_some() => (lanes.width, "engine"),
+        Tables::Packed(lanes) if lanes.sums.is_some() => (lanes.width, "sums"),
+        Tables::Packed(lanes) => (lanes.width, if lanes.are_complete() { "" } else { "filters" }),
+    }
+}
+
 /// Without AVX2 both kernels are the portable one, which plain propagation still vouches for.
 fn compare(source: &str, width: usize, beside: &str) {
     let model = Loader::new(&Registry::standard()).text(source).unwrap();
@@ -28,8 +39,7 @@ fn compare(source: &str, width: usize, beside: &str) {
     let solver = Solver::new(&model);
     let plan = solver.plan().unwrap();
     let lanes = plan.lanes.as_ref().expect("the problem fits the kernel");
-    let helper = lanes.side.as_ref().map(|_| "engine").or(lanes.sums.as_ref().map(|_| "sums"));
-    assert_eq!((lanes.width, helper.unwrap_or("")), (width, beside));
+    assert_eq!(layout(lanes), (width, beside));
     for seed in [None, Some(1)] {
         let settings = Settings { seed, ..Settings::default() };
         let portable = behaviour(with_instructions(Portable, plan, lanes, &settings));
@@ -69,12 +79,33 @@ fn states_too_large_for_the_wavefront() {
 
 #[test]
 fn with_an_engine_beside_the_kernel() {
-    compare(&format!("{}; q[1] * q[2] != q[4] * q[6] + 2", queens("1..7")), 16, "engine");
+    compare(&format!("{}; lex_lt(q[1..2], q[4..5])", queens("1..7")), 16, "engine");
+}
+
+#[test]
+fn with_filters_inside_the_kernel() {
+    compare(&format!("{}; q[1] * q[2] != q[4] * q[6] + 2", queens("1..7")), 16, "filters");
+    let sandwich = "hidden var low, high in 1..6; x[low] == 1; x[high] == 6
+        sum(if min(low, high) < i < max(low, high) then x[i] else 0 for i in 1..6) == 7";
+    compare(&format!("var x[1..6] in 1..6; all_different(x); {sandwich}"), 16, "filters");
+}
+
+#[test]
+fn lanes_wider_than_a_word() {
+    compare("var x[1..3] in 1..70; for i in 1..3, j in 1..i - 1 { abs(x[i] - x[j]) > 30 }", 0, "");
+}
+
+#[test]
+fn an_exact_cover() {
+    let dominoes = "var starts[1..12, 1..3] in bool
+        for cell in 1..12 { count(starts[first, gap] for first in 1..12, gap in 1..3 where cell in [first, first + gap]) == 1 }
+        for first in 1..12, gap in 1..3 where first + gap > 12 { not starts[first, gap] }";
+    compare(dominoes, 0, "");
 }
 
 #[test]
 fn with_sums_inside_the_kernel() {
-    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19", queens("1..7")), 16, "sums");
+    compare(&format!("{}; q[1] + q[2] + 2 * q[4] + q[6] <= 19; q[1] + q[3] + q[5] >= 9", queens("1..7")), 16, "sums");
     let differences = "for gap in 1..4 { all_different(x[i + gap] - x[i] for i in 1..6 - gap) }";
     compare(&format!("var x[1..6] in 1..6; all_different(x); {differences}"), 16, "sums");
     let lines = "for line in rows(g) ++ columns(g) { sum(line) == 30 }";
