@@ -2,7 +2,9 @@
 //!
 //! `CSP_ROUNDS=50 cargo test --test random_source` runs fifty times as many problems.
 
+mod covers;
 mod grids;
+mod houses;
 mod nested;
 mod problem;
 mod structured;
@@ -40,7 +42,16 @@ fn for_problems(generate: Generator, rounds: u64, test: impl Fn(&Problem, u64) -
 }
 
 fn compare(generate: Generator, rounds: u64) {
-    let is_solvable = |problem: &Problem, seed| problem.check(seed, &SEARCHES).is_some_and(|count| count > 0);
+    compare_searches(generate, rounds, &SEARCHES);
+}
+
+/// For structures that only the compiler looks for, in problems on which the textbook searches are slow.
+fn compare_compiled(generate: Generator, rounds: u64) {
+    compare_searches(generate, rounds, &[Search::Auto, Search::Propagate, Search::Learn]);
+}
+
+fn compare_searches(generate: Generator, rounds: u64, searches: &[Search]) {
+    let is_solvable = |problem: &Problem, seed| problem.check(seed, searches).is_some_and(|count| count > 0);
     let (solvable, rounds) = for_problems(generate, rounds, is_solvable);
     assert!(solvable * 4 > rounds, "only {solvable} of {rounds} problems have a solution");
 }
@@ -84,6 +95,31 @@ fn colourings() {
 #[test]
 fn killer_cages() {
     compare(structured::killer, scaled(40));
+}
+
+#[test]
+fn side_conditions_on_a_line() {
+    compare_compiled(houses::line, scaled(120));
+}
+
+#[test]
+fn side_conditions_on_a_latin_square() {
+    compare_compiled(houses::square, scaled(40));
+}
+
+#[test]
+fn ranks_of_lines() {
+    compare_compiled(houses::ranks, scaled(40));
+}
+
+#[test]
+fn exact_covers() {
+    compare_compiled(covers::exact_cover, scaled(60));
+}
+
+#[test]
+fn conflicts_between_wide_variables() {
+    compare_compiled(covers::wide_conflicts, scaled(40));
 }
 
 #[test]

@@ -13,6 +13,8 @@ pub struct Problem {
     pub hidden: usize,
     /// Each with the last variable that it mentions.
     constraints: Vec<(Term, usize)>,
+    /// Pairs of variables that an all-different covers, which let brute force fail early.
+    apart: Vec<[usize; 2]>,
     /// `true` maximizes.
     pub objective: Option<(bool, Term)>,
 }
@@ -30,6 +32,14 @@ impl Problem {
         let last =
             numbers.filter_map(|rest| rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()).max();
         self.constraints.push((condition, last.unwrap_or(0)));
+    }
+
+    /// An all-different on the variables with these numbers.
+    pub fn require_different(&mut self, numbers: &[usize]) {
+        self.require(Term::all_different(&numbers.iter().copied().map(Term::variable).collect::<Vec<_>>()));
+        for &one in numbers {
+            self.apart.extend(numbers.iter().filter(|&&other| other < one).map(|&other| [other, one]));
+        }
     }
 
     pub fn source(&self) -> String {
@@ -58,7 +68,9 @@ impl Problem {
         };
         for &value in domain {
             values.push(value);
-            if self.constraints.iter().all(|(condition, last)| *last != depth || condition.holds(values)) {
+            if self.apart.iter().all(|&[earlier, last]| last != depth || values[earlier] != value)
+                && self.constraints.iter().all(|(condition, last)| *last != depth || condition.holds(values))
+            {
                 self.extend(values, found);
             }
             values.pop();
