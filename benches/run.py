@@ -3,20 +3,22 @@
 
 Usage: benches/run.py DATA [SUITE...]
 
-DATA is a folder with the public puzzle lists: sudoku/ and genres/.
+DATA is a folder with the public puzzle lists: sudoku/, genres/, variants/ and speed/.
 """
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from suites import cliffs, genres, hard, setter, specialists
+from suites import cliffs, covers, genres, hard, setter, specialists, variants
 from suites.harness import Bench
 
 SUITES = {
     "specialists": specialists.run,
     "cliffs": cliffs.run,
     "genres": genres.run,
+    "variants": variants.run,
+    "covers": covers.run,
     "hard": hard.run,
     "setter": setter.run,
 }
