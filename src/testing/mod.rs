@@ -40,11 +40,11 @@
 //! ```
 
 mod instance;
+mod report;
 #[cfg(test)]
 mod tests;
 mod trial;
 
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -55,6 +55,7 @@ use crate::constraints::Enforced;
 use crate::engine::{Atom, Propagator};
 use crate::model::Constraint;
 use instance::Instance;
+pub use report::{Counterexample, Report};
 use trial::Trial;
 
 /// The values that arguments take unless the harness is told otherwise.
@@ -70,38 +71,6 @@ pub struct Harness {
     rounds: u32,
     seed: u64,
 }
-
-/// What a propagator did in a test that it passed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// How often it narrowed an argument or failed while one was open. 0 means that it never prunes.
-    pub prunings: u64,
-    /// How many explanations were verified.
-    pub explanations: u64,
-    /// How often it left a value that no solution uses, where no variable occurred twice and no
-    /// condition applied. 0 means that it pruned all that it could.
-    pub missed: u64,
-}
-
-/// The domains and choices on which a propagator went wrong, and how. It prints them.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Counterexample(String);
-
-impl fmt::Display for Counterexample {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-/// The same as `Display`, so that `unwrap` prints something readable.
-impl fmt::Debug for Counterexample {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Counterexample {}
 
 impl Harness {
     /// A test with this many arguments, each between -300 and 300.

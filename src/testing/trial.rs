@@ -5,7 +5,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::instance::Instance;
-use super::{Counterexample, Report};
+use super::report::{Counterexample, Report};
 use crate::engine::{Atom, Cause, Engine, Event, Limits, Piece, Propagator, Test, Var};
 use crate::model::Constraint;
 
