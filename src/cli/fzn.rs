@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// Stop after K solutions of a problem with no objective; 0 for all
     #[arg(short = 'n', long, value_name = "K")]
     num_solutions: Option<u64>,
-    /// Ignore the search annotations
+    /// Take the search annotations as advice only
     #[arg(short = 'f', long)]
     free_search: bool,
     /// Race N threads for one solution or the best
@@ -59,15 +59,15 @@ pub(super) fn run(arguments: &Arguments, interruption: &Limits) -> Result<u8> {
         limits = limits.time(Duration::from_millis(milliseconds));
     }
     let (name, input) = invocation::open(file)?;
-    let mut flat = match FlatZinc::read(&name, BufReader::new(input), &limits) {
+    let flat = match FlatZinc::read(&name, BufReader::new(input), &limits) {
         Err(error) if error.stopped().is_some() => return output::print(UNKNOWN).and(Ok(exit::YES)),
         other => other?,
     };
-    if arguments.free_search {
-        flat = flat.free_search();
-    }
     let reading = started.elapsed();
     let mut puzzle = Puzzle::from(flat.model().clone()).limits(limits).threads(arguments.parallel.into());
+    if arguments.free_search {
+        puzzle = puzzle.free_search();
+    }
     if let Some(seed) = arguments.random_seed {
         puzzle = puzzle.random(seed as u64);
     }

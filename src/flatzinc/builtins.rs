@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::program::{Call, Scalar, Term};
+use super::term::{Scalar, Term};
 use crate::constraints::{Division, Table, circuit, inverse, lex_order};
 use crate::diagnostic::text;
 use crate::model::{Expr, Registry, Value, ValueSet};
@@ -22,7 +22,7 @@ impl Operands<'_> {
         }
     }
 
-    fn at(&self, position: usize) -> Expr {
+    pub fn at(&self, position: usize) -> Expr {
         self.expr(self.terms[position].scalars()[0])
     }
 
@@ -44,13 +44,13 @@ impl Operands<'_> {
     }
 }
 
-struct Builtin {
-    names: &'static [&'static str],
+pub(super) struct Builtin {
+    pub names: &'static [&'static str],
     /// A letter for each argument: `v` a variable or constant, `V` a list of those, `c` a constant,
     /// `C` a list of constants, `s` a constant set. `=` is a `v` that equals what `build` makes;
     /// without one, `build` makes a condition.
-    signature: &'static str,
-    build: fn(&Operands<'_>) -> Expr,
+    pub signature: &'static str,
+    pub build: fn(&Operands<'_>) -> Expr,
 }
 
 const fn builtin(names: &'static [&'static str], signature: &'static str, build: fn(&Operands<'_>) -> Expr) -> Builtin {
@@ -180,7 +180,7 @@ fn all_different_except_zero(given: &Operands<'_>) -> Expr {
 
 /// How a call's last argument relates to the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Control {
+pub(super) enum Control {
     Plain,
     /// `_reif`: it is true exactly if the constraint holds.
     Equivalent,
@@ -191,8 +191,8 @@ enum Control {
 /// A built-in, plain or reified.
 #[derive(Clone, Copy)]
 pub(super) struct Predicate {
-    builtin: &'static Builtin,
-    control: Control,
+    pub builtin: &'static Builtin,
+    pub control: Control,
 }
 
 impl Predicate {
@@ -219,7 +219,7 @@ impl Predicate {
         self.builtin.signature.bytes().chain((self.control != Control::Plain).then_some(b'v'))
     }
 
-    fn is(self, name: &str) -> bool {
+    pub fn is(self, name: &str) -> bool {
         self.builtin.names[0] == name
     }
 
@@ -248,84 +248,5 @@ impl Predicate {
         let size = |term: &Term| if let Term::Set(set) = term { set.ranges().len() } else { term.scalars().len() };
         let pairs = if self.is("csp_inverse") { length(0).saturating_mul(length(2)).saturating_mul(32) } else { 0 };
         Ok(arguments.iter().map(size).fold(pairs, usize::saturating_add))
-    }
-}
-
-impl Call {
-    fn operands<'a>(&'a self, exprs: &'a [Option<Expr>]) -> Operands<'a> {
-        Operands { terms: &self.arguments, exprs }
-    }
-
-    /// What the call says, without its reification.
-    fn stem(&self, given: &Operands<'_>) -> Expr {
-        let Builtin { signature, build, .. } = self.predicate.builtin;
-        match signature.find('=') {
-            Some(result) => build(given).equals(given.at(result)),
-            None => build(given),
-        }
-    }
-
-    /// The condition that the call stands for.
-    pub fn condition(&self, exprs: &[Option<Expr>]) -> Expr {
-        let given = self.operands(exprs);
-        let (stem, last) = (self.stem(&given), self.arguments.len() - 1);
-        match self.predicate.control {
-            Control::Plain => stem,
-            Control::Equivalent => stem.equals(given.at(last)),
-            Control::Implies => given.at(last).implies(stem),
-        }
-    }
-
-    /// The variable that the call makes a function of its other arguments.
-    pub fn result(&self) -> Option<usize> {
-        let position = match self.predicate.control {
-            Control::Plain => self.predicate.builtin.signature.find('=')?,
-            Control::Equivalent => self.arguments.len() - 1,
-            Control::Implies => return None,
-        };
-        self.arguments[position].scalars()[0].variable()
-    }
-
-    /// The value of [`result`](Self::result).
-    pub fn value(&self, exprs: &[Option<Expr>]) -> Expr {
-        let given = self.operands(exprs);
-        if self.predicate.control == Control::Plain {
-            (self.predicate.builtin.build)(&given)
-        } else {
-            self.stem(&given)
-        }
-    }
-
-    /// Whether the value is a Boolean, if the arguments are of their proper types.
-    pub fn is_logical(&self) -> bool {
-        let name = self.predicate.builtin.names[0];
-        self.predicate.control == Control::Equivalent || name.starts_with("bool") || name.starts_with("array_bool")
-    }
-
-    /// If this is a linear equation: the factors and terms of a sum that is 0.
-    pub fn as_equation(&self) -> Option<Vec<(i64, Scalar)>> {
-        let scalars = |position: usize| self.arguments[position].scalars();
-        match self.predicate.control {
-            Control::Plain if self.predicate.is("int_eq") => Some(vec![(1, scalars(0)[0]), (-1, scalars(1)[0])]),
-            Control::Plain if self.predicate.is("int_lin_eq") => {
-                let factors = scalars(0).iter().filter_map(|factor| factor.constant());
-                Some(factors.zip(scalars(1).iter().copied()).chain([(-1, scalars(2)[0])]).collect())
-            }
-            _ => None,
-        }
-    }
-
-    /// If this only compares with a constant, which is how MiniZinc writes a bound on one side: what
-    /// it compares, and the values allowed.
-    pub fn as_bound(&self) -> Option<(Scalar, ValueSet)> {
-        if self.predicate.control != Control::Plain || !(self.predicate.is("int_le") || self.predicate.is("int_lt")) {
-            return None;
-        }
-        let gap = i64::from(self.predicate.is("int_lt"));
-        match [0, 1].map(|position| self.arguments[position].scalars()[0]) {
-            [Scalar::Constant(low), other] => Some((other, ValueSet::between(low.checked_add(gap)?, i64::MAX))),
-            [other, Scalar::Constant(high)] => Some((other, ValueSet::between(i64::MIN, high.checked_sub(gap)?))),
-            _ => None,
-        }
     }
 }

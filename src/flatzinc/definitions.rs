@@ -1,7 +1,8 @@
 //! Finds the variables that are worth making from a constraint that defines them: Booleans, which
 //! then need no variable, and unbounded integers, which get bounds.
 
-use super::program::{Call, Program};
+use super::call::Call;
+use super::program::Program;
 
 /// The call that defines each such variable. Definitions may form cycles.
 pub(super) fn find(program: &Program) -> Vec<Option<usize>> {

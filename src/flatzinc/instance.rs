@@ -24,15 +24,8 @@ impl FlatZinc {
 
     /// Reads FlatZinc. Messages call it `name`.
     pub fn read(name: &str, input: impl BufRead, limits: &Limits) -> Result<FlatZinc> {
-        let Lowered { model, assumed_bounds, outputs } = lower::lower(&parser::parse(name, input, limits)?, limits)?;
+        let Lowered { model, assumed_bounds, outputs } = lower::lower(parser::parse(name, input, limits)?, limits)?;
         Ok(FlatZinc { model: Arc::new(model), assumed_bounds, outputs })
-    }
-
-    /// Frees the search from the file's annotations.
-    #[must_use]
-    pub fn free_search(mut self) -> FlatZinc {
-        Arc::make_mut(&mut self.model).phases.clear();
-        self
     }
 
     /// The model. Its visible variables are the file's output variables.

@@ -1,12 +1,14 @@
 //! Makes the model of a file that has been read.
 
 use super::builtins::Operands;
+use super::call::Call;
 use super::definitions;
-use super::program::{Call, Output, Program, Scalar, error_at};
+use super::program::{Output, Program, error_at};
+use super::term::Scalar;
 use crate::constraints::Division;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
-use crate::model::{Expr, Interval, Model, Phase, Sort, ValueSet};
+use crate::model::{Expr, Interval, Model, Phase, Rule, Sort, ValueSet};
 
 /// How far an integer reaches on a side where nothing bounds it. The product of two fits in 64 bits.
 pub(super) const ASSUMED_BOUND: i64 = i32::MAX as i64;
@@ -15,6 +17,9 @@ pub(super) const ASSUMED_BOUND: i64 = i32::MAX as i64;
 /// the cost of evaluating one whose parts are shared.
 const LARGEST_SUBSTITUTED: u32 = 200;
 
+/// A file names no rules, so all its constraints count as one.
+const ONLY_RULE: usize = 0;
+
 pub(super) struct Lowered {
     pub model: Model,
     /// How many integers were confined by [`ASSUMED_BOUND`].
@@ -22,18 +27,20 @@ pub(super) struct Lowered {
     pub outputs: Vec<Output<Expr>>,
 }
 
-pub(super) fn lower(program: &Program, limits: &Limits) -> Result<Lowered> {
+/// Each call is dropped once it has been used, so that the model can grow into its memory.
+pub(super) fn lower(program: Program, limits: &Limits) -> Result<Lowered> {
     let count = program.variables.len();
     let mut lowering = Lowering {
-        program,
         limits,
         model: Model::new(),
-        definitions: definitions::find(program),
+        definitions: definitions::find(&program),
         exprs: vec![None; count],
         begun: vec![false; count],
         assumed: vec![false; count],
         absorbed: vec![false; program.calls.len()],
+        program,
     };
+    lowering.model.rules.push(Rule::default());
     // These come first, so that the search sees them in the order of the file.
     for variable in 0..count {
         if lowering.definitions[variable].is_none() {
@@ -45,7 +52,7 @@ pub(super) fn lower(program: &Program, limits: &Limits) -> Result<Lowered> {
 }
 
 struct Lowering<'a> {
-    program: &'a Program,
+    program: Program,
     limits: &'a Limits,
     model: Model,
     definitions: Vec<Option<usize>>,
@@ -65,7 +72,7 @@ impl Lowering<'_> {
     fn make_with_inputs(&mut self, root: usize) -> Result<()> {
         let mut pending = vec![(root, false)];
         while let Some((variable, inputs_made)) = pending.pop() {
-            let Some(place) = self.definitions[variable].filter(|_| self.exprs[variable].is_none()) else { continue };
+            let (Some(place), None) = (self.definitions[variable], &self.exprs[variable]) else { continue };
             if inputs_made {
                 self.define(variable, place)?;
             } else if std::mem::replace(&mut self.begun[variable], true) {
@@ -89,7 +96,8 @@ impl Lowering<'_> {
         let value = value.checked().map_err(|error| self.located(error, call.line))?;
         let is_truth = value.is_boolean() || matches!(value.as_constant(), Some(0 | 1));
         if call.result().is_some() && is_truth && !declared.visible && value.size() <= LARGEST_SUBSTITUTED {
-            self.require(value.is_in(declared.domain.clone()));
+            self.model.require_as(ONLY_RULE, value.is_in(declared.domain.clone()));
+            self.program.calls[place].arguments = Box::default();
             (self.exprs[variable], self.absorbed[place]) = (Some(value), true);
             return Ok(());
         }
@@ -127,7 +135,7 @@ impl Lowering<'_> {
             self.assumed[variable] = true;
         }
         if domain.is_empty() {
-            self.model.require(false);
+            self.model.require_as(ONLY_RULE, false.into());
             domain = ValueSet::only(0);
         }
         let sort = if declared.boolean && domain.size() == 2 { Sort::Boolean } else { Sort::Integer };
@@ -142,27 +150,22 @@ impl Lowering<'_> {
         Operands { terms: &[], exprs: &self.exprs }.expr(scalar)
     }
 
-    fn require(&mut self, condition: Expr) {
-        if condition.as_constant() != Some(1) {
-            self.model.require_own(condition);
-        }
-    }
-
     fn located(&self, error: Error, line: usize) -> Error {
         let help = miette::Diagnostic::help(&error).map(|help| help.to_string());
         error_at(&self.program.name, line, error.message()).with_any_help(help)
     }
 
     fn finish(mut self) -> Result<Lowered> {
-        let program = self.program;
-        self.require((!program.contradictory).into());
-        for (place, call) in program.calls.iter().enumerate() {
+        self.program.variables = Vec::new();
+        self.model.require_as(ONLY_RULE, (!self.program.contradictory).into());
+        for (place, call) in std::mem::take(&mut self.program.calls).into_iter().enumerate() {
             if !self.absorbed[place] {
                 self.limits.check()?;
                 let condition = call.condition(&self.exprs).checked();
-                self.require(condition.map_err(|error| self.located(error, call.line))?);
+                self.model.require_as(ONLY_RULE, condition.map_err(|error| self.located(error, call.line))?);
             }
         }
+        let program = &self.program;
         if let Some((objective, maximize)) = program.objective {
             self.model.optimize(self.expr(objective), maximize);
         }

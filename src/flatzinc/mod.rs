@@ -1,6 +1,7 @@
 //! The FlatZinc front end: makes a model from what MiniZinc compiles, and prints its solutions.
 
 mod builtins;
+mod call;
 mod definitions;
 #[cfg(feature = "cli")]
 mod install;
@@ -9,6 +10,7 @@ mod lower;
 mod parser;
 mod phases;
 mod program;
+mod term;
 mod tokens;
 
 #[cfg(feature = "cli")]

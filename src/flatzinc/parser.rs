@@ -6,8 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builtins::Predicate;
+use super::call::Call;
 use super::phases;
-use super::program::{Annotation, Call, Output, Program, Scalar, Term, Variable, error_at};
+use super::program::{Output, Program, Variable, error_at};
+use super::term::{Annotation, Scalar, Term};
 use super::tokens::{Token, Tokens};
 use crate::diagnostic::{Error, Result, limit, text};
 use crate::engine::Limits;
@@ -104,7 +106,7 @@ impl<Input: Read> Parser<'_, Input> {
         let annotations = self.annotations()?;
         let defined = annotations.iter().find(|annotation| annotation.name == "defines_var");
         let defines = defined.and_then(|annotation| annotation.arguments.first()?.scalars().first()?.variable());
-        let call = Call { predicate, arguments, defines, line };
+        let call = Call { predicate, arguments: arguments.into(), defines, line };
         match call.as_bound() {
             Some((scalar, allowed)) => self.narrow(scalar, &allowed)?,
             None => self.program.calls.push(call),

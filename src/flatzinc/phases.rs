@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::program::{Annotation, Term};
+use super::term::{Annotation, Term};
 use crate::model::{Phase, ValueOrder, VariableOrder};
 
 /// Adds the searches in an annotation to `searches`, in order. Other annotations are only hints.

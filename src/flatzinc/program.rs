@@ -3,55 +3,10 @@
 use std::fmt::Display;
 use std::rc::Rc;
 
-use super::builtins::Predicate;
+use super::call::Call;
+use super::term::Scalar;
 use crate::diagnostic::Error;
 use crate::model::{Interval, Phase, ValueSet};
-
-/// A number or a Boolean, as 1 or 0.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scalar {
-    Constant(i64),
-    Variable(usize),
-}
-
-impl Scalar {
-    pub fn variable(self) -> Option<usize> {
-        if let Scalar::Variable(variable) = self { Some(variable) } else { None }
-    }
-
-    pub fn constant(self) -> Option<i64> {
-        if let Scalar::Constant(value) = self { Some(value) } else { None }
-    }
-}
-
-/// An argument of a constraint or of an annotation.
-#[derive(Clone)]
-pub(super) enum Term {
-    Scalar(Scalar),
-    List(Rc<[Scalar]>),
-    Set(Rc<ValueSet>),
-    /// A list with something other than scalars in it.
-    Mixed(Rc<[Term]>),
-    Annotation(Rc<Annotation>),
-    /// A float, a string, or a parameter of a type that no constraint here takes.
-    Other,
-}
-
-impl Term {
-    /// The scalar, or the entries of the list.
-    pub fn scalars(&self) -> &[Scalar] {
-        match self {
-            Term::Scalar(scalar) => std::slice::from_ref(scalar),
-            Term::List(list) => list,
-            _ => &[],
-        }
-    }
-}
-
-pub(super) struct Annotation {
-    pub name: String,
-    pub arguments: Vec<Term>,
-}
 
 pub(super) struct Variable {
     pub name: Rc<str>,
@@ -65,21 +20,6 @@ pub(super) struct Variable {
 impl Variable {
     pub fn is_unbounded(&self) -> bool {
         self.domain.contains(i64::MIN) || self.domain.contains(i64::MAX)
-    }
-}
-
-/// A constraint. Its arguments are of the kinds that the predicate takes.
-pub(super) struct Call {
-    pub predicate: Predicate,
-    pub arguments: Vec<Term>,
-    /// The variable of its `defines_var` annotation.
-    pub defines: Option<usize>,
-    pub line: usize,
-}
-
-impl Call {
-    pub fn variables(&self) -> impl Iterator<Item = usize> + '_ {
-        self.arguments.iter().flat_map(Term::scalars).filter_map(|scalar| scalar.variable())
     }
 }
 

@@ -132,7 +132,9 @@ impl Expr {
     }
 
     pub(crate) fn weighted_sum(terms: impl IntoIterator<Item = (i64, Expr)>) -> Expr {
-        let mut sum = Sum::default();
+        let terms = terms.into_iter();
+        let room = terms.size_hint().0;
+        let mut sum = Sum { factors: Vec::with_capacity(room), operands: Vec::with_capacity(room), constant: 0 };
         let mut conditions = Vec::new();
         for (factor, term) in terms {
             if let Some(fault) = term.fault() {
@@ -186,7 +188,6 @@ fn conditions_of(arguments: &[Expr]) -> Vec<Expr> {
 }
 
 /// A sum under construction. Its methods return `None` on overflow.
-#[derive(Default)]
 struct Sum {
     factors: Vec<i64>,
     operands: Vec<Expr>,

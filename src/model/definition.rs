@@ -106,7 +106,8 @@ impl Model {
 
     /// Adds a constraint.
     pub fn require(&mut self, condition: impl Into<Expr>) {
-        self.require_own(self.vetted(condition.into()));
+        self.rules.push(Rule::default());
+        self.require_as(self.rules.len() - 1, self.vetted(condition.into()));
     }
 
     /// Asks for the solution with the least value of `objective`, in place of any earlier one.
@@ -160,11 +161,6 @@ impl Model {
     }
 
     /// For a front end, whose expressions cannot come from a clone.
-    pub(crate) fn require_own(&mut self, condition: Expr) {
-        self.rules.push(Rule::default());
-        self.require_as(self.rules.len() - 1, condition);
-    }
-
     pub(crate) fn require_as(&mut self, rule: usize, condition: Expr) {
         let condition = condition.into_condition();
         self.admit(&condition);

@@ -3,18 +3,23 @@
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+use smallvec::{SmallVec, smallvec};
+
+/// Most sets are one range, which then needs no allocation.
+type Ranges = SmallVec<[(i64, i64); 1]>;
+
 /// A set of integers, such as the domain of a variable.
 ///
 /// It is made from a range, an array or any iterator of values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ValueSet {
     /// Ascending, inclusive, and with gaps between them. An end at the limit of `i64` is open.
-    ranges: Vec<(i64, i64)>,
+    ranges: Ranges,
 }
 
 impl ValueSet {
     pub(crate) fn between(low: i64, high: i64) -> ValueSet {
-        ValueSet { ranges: if low <= high { vec![(low, high)] } else { Vec::new() } }
+        ValueSet { ranges: if low <= high { smallvec![(low, high)] } else { Ranges::new() } }
     }
 
     pub(crate) fn only(value: i64) -> ValueSet {
@@ -22,7 +27,7 @@ impl ValueSet {
     }
 
     pub(crate) fn from_ranges(ranges: impl IntoIterator<Item = (i64, i64)>) -> ValueSet {
-        let mut ranges: Vec<_> = ranges.into_iter().filter(|(low, high)| low <= high).collect();
+        let mut ranges: Ranges = ranges.into_iter().filter(|(low, high)| low <= high).collect();
         ranges.sort_unstable();
         ranges.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1.saturating_add(1);
@@ -76,7 +81,7 @@ impl ValueSet {
     }
 
     pub(crate) fn complement(&self) -> ValueSet {
-        let mut ranges = Vec::with_capacity(self.ranges.len() + 1);
+        let mut ranges = Ranges::new();
         let mut next = Some(i64::MIN);
         for &(low, high) in &self.ranges {
             ranges.extend(next.zip(low.checked_sub(1)));
@@ -91,7 +96,7 @@ impl ValueSet {
     }
 
     pub(crate) fn intersection(&self, other: &ValueSet) -> ValueSet {
-        let mut ranges = Vec::new();
+        let mut ranges = Ranges::new();
         let (mut ours, mut theirs) = (self.ranges.iter().peekable(), other.ranges.iter().peekable());
         while let (Some(&&one), Some(&&another)) = (ours.peek(), theirs.peek()) {
             let (low, high) = (one.0.max(another.0), one.1.min(another.1));

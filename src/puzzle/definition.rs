@@ -41,6 +41,7 @@ pub struct Puzzle {
     pub(super) threads: usize,
     pub(super) part: Part,
     seed: Option<u64>,
+    is_free: bool,
     trace: Option<Arc<Trace>>,
     /// Variables, with the values to try first.
     pub(super) start: Vec<(Expr, i64)>,
@@ -116,6 +117,11 @@ impl Puzzle {
         Puzzle { seed: Some(seed), ..self }
     }
 
+    /// Lets solving leave the order of search that a FlatZinc file asks for.
+    pub fn free_search(self) -> Puzzle {
+        Puzzle { is_free: true, ..self }
+    }
+
     /// Tells each step of solving, counting and testing to `sink`, a line at a time.
     pub fn trace(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Puzzle {
         Puzzle { trace: Some(Arc::new(sink)), ..self }
@@ -148,6 +154,7 @@ impl Puzzle {
     pub fn solver(&self) -> Result<Solver<'static>> {
         let solver = Solver::from(Arc::clone(self.model()?)).search(self.search).threads(self.threads);
         let solver = solver.limits(self.limits.clone()).start_from(self.start.iter().map(|(own, value)| (own, *value)));
+        let solver = if self.is_free { solver.free_search() } else { solver };
         Ok(self.seed.into_iter().fold(solver, Solver::random))
     }
 
@@ -163,8 +170,8 @@ impl Puzzle {
 impl Puzzle {
     fn new(specification: Option<Specification>) -> Puzzle {
         let limits = specification.as_ref().map(|specification| specification.limits.clone()).unwrap_or_default();
-        let (model, search, seed, trace, start) = Default::default();
-        Puzzle { specification, model, limits, search, threads: 1, part: Part::WHOLE, seed, trace, start }
+        let (model, search, seed, is_free, trace, start) = Default::default();
+        Puzzle { specification, model, limits, search, threads: 1, part: Part::WHOLE, seed, is_free, trace, start }
     }
 
     pub(super) fn holding(self, model: Model) -> Puzzle {
