@@ -56,7 +56,7 @@ pub mod report {
     pub use crate::model::Constant;
     pub use crate::puzzle::{
         Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
-        Judgement, SolveStatus, Solved, Test, TestStatus, Verdict,
+        Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Verdict,
     };
     pub use crate::render::Shown;
 }
@@ -65,3 +65,8 @@ pub mod report {
 pub mod propagation {
     pub use crate::engine::{Conflict, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 }
+
+/// Runs the examples of the manual's page on Rust.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

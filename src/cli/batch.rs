@@ -8,7 +8,7 @@ use super::invocation::{self, Invocation};
 use super::options::{self, Format, Options};
 use super::progress::Progress;
 use super::{exit, output};
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, text};
 use crate::puzzle::{Judgement, Verdict};
 
 #[derive(clap::Args)]
@@ -66,6 +66,10 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
         invocation.report_statistics(summary.statistics, reading);
         if summary.entries == 0 && bytes_read.load(Ordering::Relaxed) > 0 {
             return Err(Error::new(format!("{name} holds no puzzle")));
+        }
+        if arguments.part.is_some() && !invocation.interruption.reached() {
+            let all = text::counted(summary.entries, "puzzle");
+            output::remark(&format!("share {share}/{shares} is complete; all shares have {all} together"));
         }
     }
     Ok(match totals {

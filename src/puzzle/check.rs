@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::citation::Citation;
+use super::citation::{Citation, DataRow};
 use super::conflict::{Conflict, find_conflict};
 use super::definition::Puzzle;
 use super::oracle::{SwitchableClues, UniquenessOracle};
+use super::shortage::{Shortage, find_shortage};
 use super::uniqueness::{TwoSolutions, Verdict};
 use crate::diagnostic::{Error, Result, text};
 use crate::engine::{Limits, Stopped};
@@ -15,8 +16,11 @@ use crate::model::{Evaluator, Model, Value};
 use crate::render::{Drawing, View};
 use crate::search::{Solution, Statistics};
 
-/// From this many rules of one statement on, its source is quoted once, above them all.
-const SMALLEST_GROUP: usize = 4;
+/// The room for a rule's words beside its source. Longer ones stand below it.
+const WORDS_WIDTH: usize = 20;
+/// Of more rules of one statement than this, the text names only the first few.
+const MOST_NAMED: usize = 12;
+const FIRST_FEW: usize = 3;
 
 /// Whether a puzzle has exactly one solution, and if not, why.
 #[derive(Clone, Serialize)]
@@ -38,6 +42,9 @@ pub struct Check {
     /// With no solution: the clues whose removal alone makes the puzzle solvable.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suspects: Option<Vec<Citation>>,
+    /// With no solution: by how much some of those rules fall short, if counting shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortage: Option<Shortage>,
     /// A caution about the lists above.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -72,6 +79,7 @@ impl Puzzle {
             suggestion: None,
             conflict: None,
             suspects: None,
+            shortage: None,
             note: None,
             stopped: two.stopped,
             statistics: two.statistics,
@@ -103,8 +111,15 @@ impl Puzzle {
 }
 
 impl Check {
-    fn blame(&mut self, Conflict { clues, rules, suspects }: Conflict) {
+    fn blame(&mut self, Conflict { clues, rules, suspects, is_minimal }: Conflict) {
+        if clues.is_empty() {
+            self.shortage = find_shortage(&self.model, &rules);
+        }
         let mut conflict = self.mark(clues);
+        if !is_minimal {
+            let caution = "It took too long to tell whether each of these rules is needed for the conflict.";
+            self.note = Some(self.note.take().map_or(caution.to_owned(), |earlier| format!("{earlier} {caution}")));
+        }
         conflict.extend(rules.into_iter().map(|rule| Citation::rule(&self.model, rule)));
         self.conflict = Some(conflict);
         self.suspects = Some(suspects.into_iter().map(|clue| Citation::clue(&self.model, clue)).collect());
@@ -179,6 +194,9 @@ impl Check {
                 if has_clues { ", whatever the clues" } else { "" }
             ));
             cite_by_statement(drawing, rules);
+            if let Some(shortage) = &self.shortage {
+                drawing.add_line(shortage.to_string());
+            }
             return Ok(());
         }
         drawing.add_line("These clues cannot all hold, and the conflict needs every one:");
@@ -200,7 +218,7 @@ impl Check {
 
 fn cite(drawing: &mut Drawing, citations: &[Citation]) {
     for citation in citations {
-        drawing.add_line(format!("  {:20}  {}", citation.words(), citation.quotation()));
+        drawing.add_line(format!("  {:WORDS_WIDTH$}  {}", citation.words(), citation.quotation()));
     }
 }
 
@@ -209,12 +227,19 @@ fn cite_by_statement(drawing: &mut Drawing, rules: &[Citation]) {
     let mut rules = rules.to_vec();
     rules.sort_by_key(|rule| (rule.file.clone(), rule.line));
     for group in rules.chunk_by(|one, other| (&one.file, one.line) == (&other.file, other.line)) {
-        if group.len() < SMALLEST_GROUP {
+        if let [only] = group
+            && only.words().chars().count() <= WORDS_WIDTH
+        {
             cite(drawing, group);
             continue;
         }
-        drawing.add_line(format!("  {} rules of {}", group.len(), group[0].quotation()));
-        group.iter().for_each(|rule| drawing.add_line(format!("    {}", rule.words())));
+        drawing.add_line(format!("  {}", group[0].quotation()));
+        let (named, others) = group.split_at(if group.len() > MOST_NAMED { FIRST_FEW } else { group.len() });
+        named.iter().for_each(|rule| drawing.add_line(format!("    {}", rule.words())));
+        if !others.is_empty() {
+            let rows = others.iter().flat_map(|rule| &rule.rows);
+            drawing.add_line(format!("    and {} more{}", others.len(), DataRow::in_brackets(rows)));
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Rules and clues as reports name them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::diagnostic::{Span, text};
-use crate::model::{Constant, Model};
+use crate::model::{Constant, Model, ValueSet};
 
 /// A longer line of source is cut short.
 const LONGEST_QUOTATION: usize = 70;
@@ -62,6 +63,23 @@ impl fmt::Display for DataRow {
     }
 }
 
+impl DataRow {
+    /// Such as ` (staff.csv, rows 2–5, 9)`, or nothing for no rows.
+    pub(super) fn in_brackets<'a>(rows: impl IntoIterator<Item = &'a DataRow>) -> String {
+        let mut files: BTreeMap<&str, Vec<i64>> = BTreeMap::new();
+        rows.into_iter().for_each(|own| files.entry(&own.file).or_default().push(own.row as i64));
+        let run =
+            |&(first, last): &(i64, i64)| if first == last { first.to_string() } else { format!("{first}–{last}") };
+        let file = |(name, rows): (&str, Vec<i64>)| {
+            let rows = ValueSet::from_iter(rows);
+            let runs: Vec<String> = rows.ranges().iter().map(run).collect();
+            format!("{name}, row{} {}", if rows.size() == 1 { "" } else { "s" }, runs.join(", "))
+        };
+        let files: Vec<String> = files.into_iter().map(file).collect();
+        if files.is_empty() { String::new() } else { format!(" ({})", files.join("; ")) }
+    }
+}
+
 impl Citation {
     fn new(kind: CitationKind, text: String, span: Option<&Span>) -> Citation {
         let (file, line) = span.map(|span| (span.source.name.clone(), span.line())).unzip();
@@ -93,7 +111,6 @@ impl Citation {
 
     /// Its text, with its rows of data in brackets.
     pub(super) fn words(&self) -> String {
-        let rows: Vec<String> = self.rows.iter().map(DataRow::to_string).collect();
-        if rows.is_empty() { self.text.clone() } else { format!("{} ({})", self.text, rows.join("; ")) }
+        self.text.clone() + &DataRow::in_brackets(&self.rows)
     }
 }

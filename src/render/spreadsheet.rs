@@ -18,7 +18,13 @@ type Rows = Vec<Vec<String>>;
 /// An empty line stands between two blocks, unless both are single rows.
 pub(crate) fn csv(view: &View<'_>) -> Result<String> {
     let mut blocks = Vec::new();
-    for exhibit in exhibits(view)? {
+    let mut exhibits = exhibits(view)?;
+    // A table and its chart have the same rows.
+    exhibits.dedup_by(|later, earlier| {
+        later.option("chart").or(earlier.option("chart")).is_some()
+            && view.constant(&later.value) == view.constant(&earlier.value)
+    });
+    for exhibit in exhibits {
         add(&mut blocks, view, &exhibit).map_err(|error| exhibit.locate(error))?;
     }
     let groups = blocks.chunk_by(|one, other| one.len() == 1 && other.len() == 1);
