@@ -49,20 +49,3 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
     let full = shell("> /dev/full");
     assert!(full.status.code() == Some(2) && String::from_utf8_lossy(&full.stderr).contains("cannot write"));
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interruption_still_reports() {
-    use std::io::{BufRead, BufReader};
-    let arguments = ["solve", "eight_queens", "--set", "n=30", "--all", "--format", "json"];
-    let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_csp"))
-        .args(arguments)
-        .stdout(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    lines.next();
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert!(lines.last().unwrap().unwrap().contains("\"complete\":false"));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-}

@@ -2,11 +2,16 @@
 
 mod clue_files;
 mod commands;
+mod compatibility;
+#[cfg(unix)]
+mod endings;
 mod errors;
 mod language;
+mod library;
 mod limits;
 mod manual;
 mod pictures;
+mod results;
 mod setter;
 
 use serde_json::Value as Json;
@@ -29,7 +34,12 @@ impl Outcome {
 
 /// Runs the command with arguments apart by spaces, and this on standard input.
 fn csp(arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
+    csp_in(".", arguments, input)
+}
+
+fn csp_in(folder: impl AsRef<std::path::Path>, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_csp"));
+    command.current_dir(folder);
     let output = command.args(arguments.split_whitespace()).write_stdin(input.as_ref()).output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
     Outcome { code: output.status.code().expect("no signal"), out: text(output.stdout), err: text(output.stderr) }

@@ -33,11 +33,12 @@ fn every_transcript_is_true() {
     let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let folder = tempfile::tempdir().unwrap();
     // A block whose first line is a comment such as `# ferry.csp` is that file.
-    for source in blocks("csp") {
-        if let Some(name) =
-            source.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|name| name.ends_with(".csp"))
-        {
-            std::fs::write(folder.path().join(name), &source).unwrap();
+    for language in ["csp", "sh"] {
+        for source in blocks(language) {
+            let name = source.lines().next().and_then(|line| line.strip_prefix("# "));
+            if let Some(name) = name.filter(|name| name.ends_with(&format!(".{language}"))) {
+                std::fs::write(folder.path().join(name), &source).unwrap();
+            }
         }
     }
     for transcript in blocks("console") {
