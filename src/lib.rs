@@ -42,6 +42,7 @@ mod render;
 mod search;
 pub mod testing;
 
+pub use constraints::Task;
 pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};
 pub use flatzinc::FlatZinc;

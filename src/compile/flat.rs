@@ -24,12 +24,18 @@ pub(super) struct Flat {
     /// The Booleans that stand for an atom in a sum.
     pub indicators: FxHashMap<u32, Atom>,
     pub congruences: Vec<Congruence>,
+    /// The successors of each circuit.
+    pub circuits: Vec<Vec<Var>>,
+    /// With an objective, each element's result, and its index followed by its items.
+    pub lookups: Vec<(Var, Vec<Var>)>,
 }
 
 impl Flat {
     pub fn new() -> Flat {
-        let (parts, short_sums, implied, redundant, rows, indicators, congruences) = Default::default();
-        Flat { domains: Domains::new(), parts, short_sums, implied, redundant, rows, indicators, congruences }
+        let (parts, short_sums, implied, redundant, rows, indicators, congruences, circuits, lookups) =
+            Default::default();
+        let domains = Domains::new();
+        Flat { domains, parts, short_sums, implied, redundant, rows, indicators, congruences, circuits, lookups }
     }
 
     pub fn bounds(&self, variable: Var) -> Interval {

@@ -13,8 +13,8 @@ use super::form::Form;
 use super::job::{Job, Subject};
 use super::tabulate::Tabulator;
 use super::truth_table::Implicates;
-use crate::constraints::{AllDifferent, Enforced};
-use crate::engine::{Atom, Limits, Stopped, Var, simplify_clause};
+use crate::constraints::{AllDifferent, Circuit, Element, Enforced, Redundant};
+use crate::engine::{Atom, Limits, Piece, Stopped, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, ValueSet, with_stack};
 
 pub(super) type Flattened<T> = Result<T, Stopped>;
@@ -145,6 +145,15 @@ impl<'a> Flattener<'a> {
 
     fn enforce_constraint(&mut self, constraint: &Arc<dyn Constraint>, arguments: Vec<Var>, wanted: bool, guard: Atom) {
         let enforced = Enforced::new(Arc::clone(constraint), arguments.clone(), wanted, guard, &self.flat.domains);
+        let kind = &**constraint as &dyn Any;
+        if kind.is::<Redundant>() {
+            let check = enforced.check_alone();
+            self.flat.redundant.extend(enforced.prunes().then(|| Piece::optional(Box::new(enforced))));
+            return self.flat.add_propagator(Box::new(check));
+        }
+        if kind.is::<Circuit>() && wanted && guard == Atom::TRUE {
+            self.flat.circuits.push(arguments.clone());
+        }
         if enforced.prunes() || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
             self.flat.add_propagator(Box::new(enforced));
         }
@@ -236,6 +245,9 @@ impl<'a> Flattener<'a> {
             });
             if this.job.cost.is_some() {
                 this.flat.rows.extend(function.relax(&arguments, result, &this.flat.domains));
+                if (&**function as &dyn Any).is::<Element>() {
+                    this.flat.lookups.push((result, arguments.clone()));
+                }
             }
             if !this.tabulate_function(&**function, &arguments, result) {
                 this.flat.add_propagator(Arc::clone(function).propagator(&arguments, result));

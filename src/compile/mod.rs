@@ -21,9 +21,11 @@ mod restrict;
 mod side_conditions;
 mod sums;
 mod tabulate;
+mod tour;
 mod truth_table;
 
 pub(crate) use job::Job;
 pub(crate) use lanes::{Block, Filters, LaneFilter, LaneSum, Lanes, Side, Sums, Tables, WideLanes};
 pub(crate) use objective::Objective;
 pub(crate) use plan::Plan;
+pub(crate) use tour::Tour;

@@ -6,6 +6,7 @@ use super::job::{Job, Subject};
 use super::lanes::{Request, Tables};
 use super::objective::Objective;
 use super::side_conditions::SideConditions;
+use super::tour::Tour;
 use super::{advice, cliques, differences, division, relaxation, restrict, sums};
 use crate::constraints::Precedence;
 use crate::engine::{Atom, Domains, Engine, Limits, Row, Stopped, Var};
@@ -38,6 +39,7 @@ pub(crate) struct Plan {
     /// With an objective, the differences among the constraints.
     pub precedences: Vec<Precedence>,
     pub lanes: Option<Tables>,
+    pub tour: Option<Tour>,
 }
 
 impl Job<'_> {
@@ -76,6 +78,7 @@ impl Job<'_> {
         flat.parts.filters = side_conditions.into_filters(&flat.parts.groups, &flat.domains);
         division::combine_remainders(&mut flat);
         let objective = objective.map(|variable| Objective::new(variable, &flat));
+        let tour = objective.as_ref().and_then(|objective| Tour::find(&flat, objective));
         let relaxation = relaxation::rows(&mut flat, objective.is_some());
         let precedences = if objective.is_some() { flat.parts.precedences() } else { Vec::new() };
         let mut prefer_high = vec![false; flat.domains.variable_count()];
@@ -114,6 +117,7 @@ impl Job<'_> {
             is_free: self.is_free,
             relaxation,
             precedences,
+            tour,
             lanes,
         })
     }

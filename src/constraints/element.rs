@@ -45,7 +45,7 @@ impl Expr {
 }
 
 /// The first argument picks one of the others. An index past either end picks the item at that end.
-struct Element;
+pub(crate) struct Element;
 
 fn clamped(index: i64, length: usize) -> usize {
     index.clamp(0, length as i64 - 1) as usize

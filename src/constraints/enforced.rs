@@ -18,6 +18,7 @@ pub(crate) struct Enforced {
     wanted: bool,
     guard: Atom,
     pruner: Option<Box<dyn Propagator>>,
+    tries_values: bool,
     /// The argument last found open, which most often still is.
     open: usize,
     values: Vec<i64>,
@@ -32,7 +33,21 @@ impl Enforced {
         domains: &Domains,
     ) -> Enforced {
         let pruner = if wanted { constraint.propagator(&arguments, domains) } else { None };
-        Enforced { constraint, arguments, wanted, guard, pruner, open: 0, values: Vec::new() }
+        Enforced {
+            constraint,
+            arguments,
+            wanted,
+            guard,
+            tries_values: pruner.is_none(),
+            pruner,
+            open: 0,
+            values: Vec::new(),
+        }
+    }
+
+    /// The same without its propagator. It waits until every argument has a value.
+    pub fn check_alone(&self) -> Enforced {
+        Enforced { pruner: None, tries_values: false, ..self.clone() }
     }
 
     /// Whether the constraint brought a propagator of its own.
@@ -98,12 +113,15 @@ impl Propagator for Enforced {
                 // It has missed whatever changed while the guard was open.
                 domains.treat_all_as_changed();
             }
-            pruner.propagate(domains)?;
+            domains.premise = self.guard;
+            let outcome = pruner.propagate(domains);
+            domains.premise = Atom::TRUE;
+            outcome?;
         }
         let mut positions = (self.open..self.arguments.len()).chain(0..self.open);
         if let Some(open) = positions.find(|&position| !domains.is_fixed(self.arguments[position])) {
             self.open = open;
-            return if active && self.pruner.is_none() { self.try_values(domains) } else { Ok(()) };
+            return if active && self.tries_values { self.try_values(domains) } else { Ok(()) };
         }
         domains.note(FIRST_NOTE);
         if self.accepts(domains, Var::ZERO, 0) { Ok(()) } else { domains.assert(!self.guard) }
@@ -128,7 +146,7 @@ impl Propagator for Enforced {
     }
 
     fn cost(&self) -> Cost {
-        self.pruner.as_ref().map_or(Cost::Medium, |pruner| pruner.cost())
+        self.pruner.as_ref().map_or(if self.tries_values { Cost::Medium } else { Cost::Low }, |pruner| pruner.cost())
     }
 
     fn is_idempotent(&self) -> bool {

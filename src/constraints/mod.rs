@@ -5,6 +5,7 @@ mod apart;
 mod arithmetic;
 mod automaton;
 mod bit_set;
+mod cardinality;
 mod circuit;
 mod distinct_count;
 mod element;
@@ -16,6 +17,9 @@ mod inverse;
 mod lex;
 mod linear;
 mod ordering;
+mod packing;
+mod redundant;
+mod scheduling;
 mod shave;
 mod sum_of_two;
 mod table;
@@ -23,13 +27,16 @@ mod table;
 pub(crate) use all_different::{AllDifferent, all_different_pieces, common_window};
 pub(crate) use apart::Apart;
 pub(crate) use arithmetic::{Division, Part, as_division};
-pub(crate) use circuit::circuit;
+pub(crate) use circuit::{Circuit, circuit};
+pub(crate) use element::Element;
 pub(crate) use enforced::Enforced;
 pub(crate) use inverse::inverse;
 pub(crate) use lex::{Lex, lex_order};
 pub(crate) use linear::{
     Congruence, Congruences, Linear, LinearExcept, LongSum, Precedence, Precedences, Term, range_of,
 };
+pub(crate) use redundant::Redundant;
+pub use scheduling::Task;
 pub(crate) use sum_of_two::SumOfTwo;
 pub(crate) use table::Table;
 
@@ -51,6 +58,10 @@ pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
     ("Global", lex::register),
     ("Global", ordering::register),
     ("Global", table::register),
+    ("Planning", cardinality::register),
+    ("Planning", packing::bins::register),
+    ("Planning", packing::rectangles::register),
+    ("Planning", scheduling::register),
     ("Graph", graph::connected::register),
     ("Graph", graph::region_sum::register),
     ("Graph", graph::single_loop::register),

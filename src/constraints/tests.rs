@@ -253,6 +253,50 @@ fn circuit() {
     constraints("var x[0..3] in 0..9; circuit(x)", |harness| harness.values(-1..=4));
 }
 
+/// Verifies the constraints of a call on four tasks, whose arguments are starts, durations and needs in turn.
+fn schedule(call: &str, needs: std::ops::RangeInclusive<i64>) {
+    for (starts, durations) in [(0..=5, 1..=2), (-2..=4, 0..=3), (0..=7, 2..=3)] {
+        constraints(&format!("var s[1..4], d[1..4], r[1..4], c in 0..9; {call}"), |harness| {
+            (0..4).fold(harness.values(1..=3), |harness, task| {
+                let harness = harness.values_at(3 * task, starts.clone()).values_at(3 * task + 1, durations.clone());
+                harness.values_at(3 * task + 2, needs.clone())
+            })
+        });
+    }
+}
+
+#[test]
+fn edge_finding() {
+    schedule("no_overlap(s, d)", 1..=1);
+    schedule("no_overlap(s, d)", 0..=1);
+}
+
+#[test]
+fn timetable() {
+    schedule("cumulative(s, d, r, c)", 0..=2);
+}
+
+#[test]
+fn bin_packing() {
+    let source = "var bin[1..4] in 1..3; var load[1..2] in 0..20; bin_packing(bin, [2, 5, 5, 0], load)";
+    constraints(source, |harness| harness.values(0..=2).values_at(4, 0..=12).values_at(5, -1..=9));
+}
+
+#[test]
+fn cardinality() {
+    let source = "var x[1..4], n[1..3] in 0..9; cardinality(x, [1, 2, 4], n)";
+    constraints(source, |harness| (4..7).fold(harness.values(1..=4), |harness, count| harness.values_at(count, 0..=2)));
+    constraints(source, |harness| harness.values(0..=3));
+}
+
+#[test]
+fn lazy_all_different() {
+    for values in [-300..=300, 1..=4, 0..=5] {
+        let lazy = paired(distinct, |arguments, _| Some(Box::new(super::all_different::Lazy::new(arguments))));
+        prunes(harness(0, 5).values(values).verify(lazy));
+    }
+}
+
 #[test]
 fn automata_prune_all_that_they_can() {
     for pattern in ["0* 1{2} (0|2)+", "(. [^1])* 1? 2*", "(0 1 | 2){1,3} .{0,70}"] {

@@ -175,7 +175,7 @@ impl Analysis {
         let event = &engine.domains.trail[place];
         if depth > DEEPEST_MINIMISATION
             || !self.level_seen[event.level as usize]
-            || !engine.explains_cheaply(event.cause)
+            || !engine.explains_cheaply(event.cause, event.note)
         {
             return false;
         }

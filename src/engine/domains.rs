@@ -41,6 +41,8 @@ pub struct Domains {
     pub(super) memory: Memory,
     /// The reasons that were stored with their changes.
     pub(super) facts: Vec<Atom>,
+    /// The guard under which a propagator is running, which belongs to each reason that it stores.
+    pub(crate) premise: Atom,
     /// The level at which a variable's chain of events first grew too long; else `usize::MAX`.
     pub(super) untraceable_from: usize,
     pub(super) cause: Cause,
@@ -356,6 +358,7 @@ impl Domains {
             levels: Vec::new(),
             memory: Memory::new(),
             facts: Vec::new(),
+            premise: Atom::TRUE,
             untraceable_from: usize::MAX,
             cause: Cause::Decision,
             note: 0,

@@ -400,11 +400,11 @@ impl Engine {
     }
 
     /// Whether asking this cause to explain itself takes little time.
-    pub(super) fn explains_cheaply(&self, cause: Cause) -> bool {
+    pub(super) fn explains_cheaply(&self, cause: Cause, note: u32) -> bool {
         match cause {
             Cause::Decision => false,
             Cause::Clause(_) => true,
-            Cause::Facts(_) => false,
+            Cause::Facts(_) => note as usize <= WIDEST_CHEAP,
             Cause::Propagator(id) => self.wiring.explains_cheaply[id as usize],
         }
     }

@@ -41,6 +41,7 @@ impl Domains {
         let (caller, start) = ((self.cause, self.note), self.facts.len() as u32);
         if self.level() > 0 {
             self.facts.extend_from_slice(facts);
+            self.facts.extend((self.premise != Atom::TRUE).then_some(self.premise));
         }
         (self.cause, self.note) = (Cause::Facts(start), self.facts.len() as u32 - start);
         effects.into_iter().try_for_each(|effect| self.assert(effect))?;

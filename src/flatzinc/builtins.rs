@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::term::{Scalar, Term};
-use crate::constraints::{Division, Table, circuit, inverse, lex_order};
+use crate::constraints::{Division, Table, Task, circuit, inverse, lex_order};
 use crate::diagnostic::text;
 use crate::model::{Expr, Registry, Value, ValueSet};
 
@@ -107,6 +107,20 @@ static BUILTINS: &[Builtin] = &[
     builtin(&["csp_table"], "VC", table),
     // To MiniZinc, no node is its own successor, even if it is the only one.
     builtin(&["csp_circuit"], "Vc", |given| circuit(&given.positions(0, 1)) & (given.terms[0].scalars().len() != 1)),
+    builtin(&["csp_cumulative"], "VVVv", |given| {
+        let tasks = given.list(0).into_iter().zip(given.list(1)).map(|(start, duration)| Task::new(start, duration));
+        Expr::cumulative(tasks.zip(given.list(2)), given.at(3))
+    }),
+    builtin(&["csp_no_overlap_2d"], "VVVV", |given| {
+        let lists = [0, 1, 2, 3].map(|position| given.list(position));
+        Expr::no_overlap_2d((0..lists[0].len()).map(|place| lists.each_ref().map(|list| &list[place])))
+    }),
+    builtin(&["csp_bin_packing"], "VCVc", |given| {
+        Expr::bin_packing(given.positions(0, 3).into_iter().zip(given.constants(1)), given.list(2))
+    }),
+    builtin(&["csp_cardinality"], "CVV", |given| {
+        Expr::cardinality(given.list(2), given.constants(0).zip(given.list(1)))
+    }),
     builtin(&["csp_inverse"], "VcVc", |given| inverse(&given.positions(0, 3), &given.positions(2, 1))),
 ];
 
@@ -239,14 +253,25 @@ impl Predicate {
             }
         }
         let length = |position: usize| arguments[position].scalars().len();
-        if self.builtin.signature == "CVv" && length(0) != length(1) {
-            return Err("the two lists must have one length".into());
+        let parallel = match self.builtin.signature {
+            "CVv" | "VCVc" | "CVV" => 2,
+            "VVVv" => 3,
+            "VVVV" => 4,
+            _ => 0,
+        };
+        if (1..parallel).any(|position| length(position) != length(0)) {
+            return Err(format!("the first {parallel} lists must have one length"));
         }
         if self.is("csp_table") && length(1).checked_rem(length(0)) != Some(0) {
             return Err("the values must make whole rows".into());
         }
         let size = |term: &Term| if let Term::Set(set) = term { set.ranges().len() } else { term.scalars().len() };
-        let pairs = if self.is("csp_inverse") { length(0).saturating_mul(length(2)).saturating_mul(32) } else { 0 };
+        let pairs = match self.builtin.names[0] {
+            "csp_inverse" => length(0).saturating_mul(length(2)).saturating_mul(32),
+            "csp_no_overlap_2d" => length(0).saturating_pow(2).saturating_mul(8),
+            "csp_bin_packing" | "csp_cardinality" => length(0).saturating_mul(length(2)).saturating_mul(4),
+            _ => 0,
+        };
         Ok(arguments.iter().map(size).fold(pairs, usize::saturating_add))
     }
 }

@@ -1,15 +1,19 @@
 //! All-different: its meaning, and the choice among its propagators.
 
 mod bounds;
+mod lazy;
 mod matching;
 mod singles;
 mod values;
 
 use crate::engine::{Domains, Piece, Propagator, Var};
 use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
+pub(super) use lazy::Lazy;
 
 /// Matching over several words pays only if values are this scarce.
 const VARIABLES_PER_SPARE_VALUE: u64 = 4;
+/// With more variables than this, forward checking takes too much room.
+const MOST_CHECKED: usize = 2048;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define("all_different(xs...)", "no two entries are equal", |arguments| {
@@ -90,6 +94,9 @@ fn domain_strength(variables: &[Var], domains: &Domains) -> Option<Box<dyn Propa
 
 /// A cheap propagator that enforces the constraint, and a strong one that runs while it pays.
 pub(crate) fn all_different_pieces(variables: &[Var], domains: &Domains) -> Vec<Piece> {
+    if variables.len() > MOST_CHECKED {
+        return vec![Piece::required(Box::new(Lazy::new(variables)))];
+    }
     let cheap: Box<dyn Propagator> = match common_window(variables, domains) {
         Some((base, union)) => Box::new(singles::Singles::new(variables.to_vec(), base, union)),
         None => Box::new(values::Values { variables: variables.to_vec(), except: None }),

@@ -5,6 +5,7 @@
 mod cores;
 mod lns;
 mod neighbourhoods;
+mod tours;
 mod turns;
 mod worker;
 
@@ -16,6 +17,7 @@ use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 use cores::CoreGuided;
 use lns::Lns;
+use tours::Salesman;
 use turns::Turns;
 use worker::{Incumbent, Worker};
 
@@ -29,6 +31,8 @@ const HEAD_START: [f64; 2] = [200_000.0, 100.0];
 const LNS_PRIORITY: [f64; 2] = [0.25, 3.0];
 /// The least priority of a search that raises the bound, and what its promise adds.
 const SPECIALIST_PRIORITY: [f64; 2] = [0.04, 2.0];
+/// The priority of the specialist for tours, while its tours are solutions.
+const SALESMAN_PRIORITY: f64 = 20.0;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 enum Role {
@@ -39,6 +43,7 @@ enum Role {
     CoreGuided,
     /// A learner with linear programming.
     BranchAndCut,
+    Salesman,
 }
 
 struct Seat<'a> {
@@ -95,6 +100,10 @@ impl<'a> Optimizer<'a> {
             Role::Lns => Box::new(Lns::new(plan, learner(&Settings { exchange: None, ..settings.clone() }), settings)?),
             Role::CoreGuided => Box::new(CoreGuided::new(plan, learner(settings), &settings.limits)),
             Role::BranchAndCut => Box::new(learner(settings).with_linear_programming()),
+            Role::Salesman => {
+                let tour = plan.tour.as_ref().expect("only a tour has a salesman");
+                Box::new(Salesman::new(tour, learner(settings), &settings.limits, settings.seed.unwrap_or(0)))
+            }
         })
     }
 
@@ -111,7 +120,8 @@ impl<'a> Optimizer<'a> {
                 share / (1.0 - share)
             }
             Role::Lns => LNS_PRIORITY[0] + LNS_PRIORITY[1] * recency * recency,
-            Role::CoreGuided | Role::BranchAndCut => match worker.promise() {
+            Role::Salesman if worker.promise() == 1.0 => SALESMAN_PRIORITY,
+            Role::CoreGuided | Role::BranchAndCut | Role::Salesman => match worker.promise() {
                 0.0 => 0.0,
                 promise => SPECIALIST_PRIORITY[0] + SPECIALIST_PRIORITY[1] * promise + found,
             },
@@ -158,6 +168,9 @@ impl Searcher for Optimizer<'_> {
             self.add_seat(Role::DepthFirst, 0.0);
         }
         self.add_seat(Role::Learner, 0.0);
+        if self.plan.tour.is_some() {
+            self.add_seat(Role::Salesman, 0.0);
+        }
         self.add_seat(Role::CoreGuided, self.head_start());
         self.add_seat(Role::BranchAndCut, self.head_start());
     }
