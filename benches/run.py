@@ -10,7 +10,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from suites import cliffs, covers, genres, hard, setter, specialists, variants
+from suites import challenge, cliffs, covers, genres, hard, planning, setter, specialists, variants
 from suites.harness import Bench
 
 SUITES = {
@@ -20,6 +20,8 @@ SUITES = {
     "variants": variants.run,
     "covers": covers.run,
     "hard": hard.run,
+    "planning": planning.run,
+    "challenge": challenge.run,
     "setter": setter.run,
 }
 
@@ -29,12 +31,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--csp", type=Path, help="time this binary instead of building one")
+    parser.add_argument("--challenge", type=Path, help="a checkout of MiniZinc/mzn-challenge")
     parser.add_argument("--limit", type=float, default=3, help="seconds for each hard instance")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.data.resolve(), Path(scratch), arguments.csp, arguments.limit)
+        bench = Bench(arguments.data.resolve(), Path(scratch), arguments.csp, arguments.limit, arguments.challenge)
         for name in arguments.suites or SUITES:
             SUITES[name](bench)
 

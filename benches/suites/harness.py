@@ -99,8 +99,8 @@ def verify_sudokus(puzzles: list[str], output: str, verdict: str = "unique") -> 
 
 
 class Bench:
-    def __init__(self, data: Path, scratch: Path, csp: Path | None, limit: float) -> None:
-        self.data, self.scratch, self.limit = data, scratch, limit
+    def __init__(self, data: Path, scratch: Path, csp: Path | None, limit: float, challenge: Path | None) -> None:
+        self.data, self.scratch, self.limit, self.challenge = data, scratch, limit, challenge
         if csp is None:
             subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
         self.csp = (csp or ROOT / "target" / "release" / "csp").resolve()

@@ -36,3 +36,6 @@ pub use limits::{Limits, Stopped};
 pub(crate) use partition::Partition;
 pub(crate) use propagation::{Engine, Piece, Snapshot};
 pub use propagator::{Cost, Propagator};
+
+#[cfg(test)]
+mod tests;

@@ -39,7 +39,13 @@ impl FailureWeights {
 
     #[inline]
     pub fn bump(&mut self, slot: usize) {
-        self.weights[slot] += self.increment;
+        self.bump_by(slot, 1.0);
+    }
+
+    /// Adds this share of what a failure does.
+    #[inline]
+    pub fn bump_by(&mut self, slot: usize, share: f64) {
+        self.weights[slot] += self.increment * share;
     }
 
     /// Makes later failures count for `growth` times as much.

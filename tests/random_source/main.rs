@@ -6,6 +6,7 @@ mod covers;
 mod grids;
 mod houses;
 mod nested;
+mod planning;
 mod problem;
 mod structured;
 mod term;
@@ -130,6 +131,11 @@ fn sums_and_differences() {
 #[test]
 fn inequality_cycles() {
     compare(structured::inequality_cycles, scaled(100));
+}
+
+#[test]
+fn planning_constraints() {
+    compare(planning::planning, scaled(60));
 }
 
 #[test]

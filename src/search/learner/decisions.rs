@@ -12,6 +12,8 @@ use crate::search::branching::{Adviser, choose_value, default_order, seeded};
 
 /// How much more each conflict counts than the one before.
 const GROWTH: f64 = 1.0 / 0.93;
+/// A conflict counts for less with a wide variable: deciding a Boolean often settles a billion of its values.
+const WIDE_BUMP: f64 = 0.25;
 /// This many of the most active variables are compared by their activity per value.
 const CONTENDERS: usize = 31;
 /// The compiler's own variables follow from the model's, so they need no decisions. A wider one gets
@@ -105,7 +107,11 @@ impl<'a> Decider<'a> {
 
     pub fn reward(&mut self, learned: &Learned, domains: &Domains) {
         for &Event { atom, .. } in learned.involved.iter().map(|&place| domains.event(place)) {
-            if atom.test == Test::Within { self.vsids.bump(atom.index) } else { self.vsids.bump_once(atom.index) }
+            if atom.test == Test::Within {
+                self.vsids.bump(atom.index, 1.0)
+            } else {
+                self.vsids.bump_once(atom.index, WIDE_BUMP)
+            }
         }
         for &atom in learned.clause.iter().filter(|atom| atom.test != Test::Within) {
             self.splits[atom.slot()] = atom;

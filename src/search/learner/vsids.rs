@@ -47,8 +47,8 @@ impl Vsids {
     }
 
     #[inline]
-    pub fn bump(&mut self, variable: u32) {
-        self.activities.bump(variable as usize);
+    pub fn bump(&mut self, variable: u32, share: f64) {
+        self.activities.bump_by(variable as usize, share);
         if self.places[variable as usize] != ABSENT {
             self.sift_up(self.places[variable as usize] as usize, variable);
         }
@@ -56,9 +56,9 @@ impl Vsids {
 
     /// Like `bump`, but at most once for each conflict.
     #[inline]
-    pub fn bump_once(&mut self, variable: u32) {
+    pub fn bump_once(&mut self, variable: u32, share: f64) {
         if std::mem::replace(&mut self.counted[variable as usize], self.conflicts) != self.conflicts {
-            self.bump(variable);
+            self.bump(variable, share);
         }
     }
 

@@ -5,6 +5,8 @@
 mod cores;
 mod lns;
 mod neighbourhoods;
+#[cfg(test)]
+mod tests;
 mod tours;
 mod turns;
 mod worker;
