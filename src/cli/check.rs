@@ -29,6 +29,9 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             Format::Json => output::print(&output::json(&check))?,
             format => Page::new(format).finish_with(|| check.draw())?,
         }
+        if check.status == Verdict::None {
+            puzzle.advice()?.into_iter().for_each(output::remark);
+        }
         output::remark_on(check.stopped);
         invocation.report_statistics(check.statistics, reading);
         Ok(match check.status {

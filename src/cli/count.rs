@@ -38,6 +38,9 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
         if let Some(rule) = puzzle.false_rule()? {
             output::remark(&format!("`{}` is false", text::printable(&rule.text)));
         }
+        if count.stopped().is_none() && count.to_string() == "0" {
+            puzzle.advice()?.into_iter().for_each(output::remark);
+        }
         invocation.report_statistics(count.statistics(), reading);
         Ok(if count.stopped().is_some() { exit::STOPPED } else { exit::YES })
     })

@@ -80,6 +80,7 @@ fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     let code = printer.finish(&solved)?;
     output::remark_on(solved.stopped);
     if solved.status == SolveStatus::None {
+        puzzle.advice()?.into_iter().for_each(output::remark);
         let cause = puzzle.false_rule()?.map(|rule| {
             let place = rule.line.map_or(String::new(), |line| format!(" on line {line}"));
             format!("`{}`{place} is false; ", text::printable(&rule.text))

@@ -22,6 +22,15 @@ pub(super) fn register(registry: &mut Registry) {
     registry.define_value("letters(text)", "the characters of a text, as a list of texts", |arguments| {
         Ok(Value::list(arguments.text(0)?.matches(|_| true).map(|letter| Value::Text(letter.into()))))
     });
+    registry.define_value(
+        "parts(field)",
+        "the names or numbers between a field's commas; a blank has none",
+        |arguments| {
+            let text = written(arguments)?;
+            let parts = text.split([',', ';']).map(str::trim).filter(|part| !part.is_empty());
+            Ok(Value::list(parts.map(Value::from_cell).collect::<Result<Vec<_>>>()?))
+        },
+    );
     registry.define_value("number_in(clue)", "the first number in a clue, or blank: 24* gives 24", |arguments| {
         let text = written(arguments)?;
         Value::from_cell(

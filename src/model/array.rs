@@ -49,6 +49,8 @@ impl Axis {
             (None, Value::Member(own, number)) if own == enumeration => self.position(*number),
             (None, Value::Text(name)) => self.position(enumeration.position(name)? as i64 + 1),
             (None, _) => None,
+            (Some(_), _) if index.is_collection() || !index.is_constant() => None,
+            (Some(_), Value::Text(name)) => enumeration.position(name),
             (Some(_), Value::Integer(number)) if self.has_text_keys() => self.position(*number),
             (Some(keys), Value::Record(_)) => {
                 enumeration.position(&index.label()).filter(|&position| keys[position].same_constant(index))
@@ -58,7 +60,7 @@ impl Axis {
     }
 
     pub fn has_text_keys(&self) -> bool {
-        self.keys().is_some_and(|keys| keys.iter().all(|key| matches!(key, Value::Text(_))))
+        self.enumeration.as_ref().is_some_and(Enumeration::has_text_keys)
     }
 
     pub fn last(&self) -> i64 {
@@ -167,6 +169,15 @@ impl Array {
     pub fn blank(lengths: &[usize]) -> Result<Array> {
         let items = vec![Value::Blank; checked_length(lengths.iter().copied())?];
         Ok(Array::new(lengths.iter().copied().map(Axis::from_one).collect(), items))
+    }
+
+    /// The entry with these constant indices, if there is one for each axis and all lie inside.
+    pub fn entry<'a>(&self, indices: impl ExactSizeIterator<Item = &'a Value>) -> Option<&Value> {
+        if indices.len() != self.axes.len() {
+            return None;
+        }
+        let within = |place: usize, (axis, index): (&Axis, _)| Some(place * axis.length + axis.find(index)?);
+        self.items.get(self.axes.iter().zip(indices).try_fold(0, within)?)
     }
 
     pub fn lengths(&self) -> Vec<usize> {

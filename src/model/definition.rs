@@ -1,7 +1,7 @@
 //! The model: variables, and what must be true of them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -38,6 +38,8 @@ pub struct Model {
     pub(crate) replay: Option<Replay>,
     pub(crate) expectations: Vec<(Expectation, Span)>,
     pub(crate) warnings: Vec<Arc<Error>>,
+    /// What to try if there is no solution.
+    pub(crate) advice: BTreeSet<String>,
     fault: Option<Fault>,
 }
 
@@ -74,6 +76,7 @@ impl Model {
             replay: None,
             expectations: Vec::new(),
             warnings: Vec::new(),
+            advice: BTreeSet::new(),
             fault: None,
         }
     }

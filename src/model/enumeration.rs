@@ -23,7 +23,7 @@ enum Basis {
     /// The name of an `enum`.
     Declared(Span),
     /// The constants that the members are labels of.
-    Keys(Vec<Value>),
+    Keys { keys: Vec<Value>, are_text: bool },
 }
 
 impl Enumeration {
@@ -33,13 +33,14 @@ impl Enumeration {
 
     pub fn of_keys(keys: Vec<Value>) -> Enumeration {
         let members = keys.iter().map(Value::label).collect();
-        Enumeration(Arc::new(Details { basis: Basis::Keys(keys), members, positions: OnceLock::new() }))
+        let are_text = keys.iter().all(|key| matches!(key, Value::Text(_)));
+        Enumeration(Arc::new(Details { basis: Basis::Keys { keys, are_text }, members, positions: OnceLock::new() }))
     }
 
     pub fn name(&self) -> &str {
         match &self.0.basis {
             Basis::Declared(name) => name.text(),
-            Basis::Keys(_) => "its index list",
+            Basis::Keys { .. } => "its index list",
         }
     }
 
@@ -49,7 +50,11 @@ impl Enumeration {
 
     /// `None` for an `enum`.
     pub fn keys(&self) -> Option<&[Value]> {
-        if let Basis::Keys(keys) = &self.0.basis { Some(keys) } else { None }
+        if let Basis::Keys { keys, .. } = &self.0.basis { Some(keys) } else { None }
+    }
+
+    pub fn has_text_keys(&self) -> bool {
+        matches!(self.0.basis, Basis::Keys { are_text: true, .. })
     }
 
     /// The position, from 0, of the first member with this name.
@@ -81,10 +86,13 @@ impl Enumeration {
 
 impl PartialEq for Enumeration {
     fn eq(&self, other: &Enumeration) -> bool {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return true;
+        }
         let is_one_declaration = match (&self.0.basis, &other.0.basis) {
             (Basis::Declared(one), Basis::Declared(other)) => one.identity() == other.identity(),
-            (one, other) => matches!((one, other), (Basis::Keys(_), Basis::Keys(_))),
+            (one, other) => matches!((one, other), (Basis::Keys { .. }, Basis::Keys { .. })),
         };
-        Arc::ptr_eq(&self.0, &other.0) || is_one_declaration && self.members() == other.members()
+        is_one_declaration && self.members() == other.members()
     }
 }

@@ -35,6 +35,7 @@ pub use expr::Expr;
 pub(crate) use expr::Kind;
 pub(crate) use parts::*;
 pub(crate) use record::{Record, Row};
+pub(crate) use registry::Definition;
 pub use registry::Registry;
 pub use set::ValueSet;
 pub(crate) use value::{Value, common_enumeration, range_length};

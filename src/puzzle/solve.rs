@@ -155,6 +155,11 @@ impl Puzzle {
         self.traced_solver()?.count_part(self.part, Some(&progress))
     }
 
+    /// What the model's `advise` lines say to try if there is no solution.
+    pub fn advice(&self) -> Result<Vec<&str>> {
+        Ok(self.model()?.advice.iter().map(String::as_str).collect())
+    }
+
     /// A rule that is false whatever the variables are. It is the plainest reason for having no solution.
     pub fn false_rule(&self) -> Result<Option<Citation>> {
         let model = self.model()?;

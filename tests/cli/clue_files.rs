@@ -93,3 +93,49 @@ fn zero_is_a_clue_where_it_can_be_and_a_file_may_size_the_puzzle() {
     assert_eq!(csp("count akari -", ". #\n# .\n").out, "1\n");
     assert!(csp("batch sudoku - --set box=2", "5...............").out.contains("the clue 5 is not in 1..4"));
 }
+
+#[test]
+fn a_square_s_symbols_may_run_from_a_or_from_zero() {
+    let plain = csp("batch sudoku - --set box=2", "12.....1.4.....3").out;
+    assert!(plain.starts_with("unique"));
+    for text in ["AB-----A-D-----C", "01.....0.3.....2", "ab..\n...a\n.d..\n...c", "1200000104000003"] {
+        assert_eq!(csp("batch sudoku - --set box=2", text).out, plain, "{text}");
+    }
+}
+
+#[test]
+fn puzzles_on_their_own_lines_are_not_taken_for_one_grid() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = "param clues = blanks(2, 2)\nvar g[1..2, 1..2] in 1..4\nall_different(g)\n\
+                 for p in cells(g) where clues[p] != blank { g[p] == clues[p] }";
+    std::fs::write(folder.path().join("own.csp"), model).unwrap();
+    let out = csp(&format!("batch {} -", folder.path().join("own.csp").display()), "123.\n11..\n1...\n").out;
+    assert_eq!(
+        out.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>(),
+        ["unique", "none", "multiple"]
+    );
+}
+
+#[test]
+fn no_line_that_may_be_a_puzzle_or_a_row_is_dropped() {
+    let out = csp("batch sudoku - --set box=2", "12.....1.4.....3\nq9w8e7r6t5y4u3i2o1p\n1...............\n").out;
+    assert_eq!(
+        out.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>(),
+        ["unique", "invalid", "multiple"]
+    );
+    for (text, line) in
+        [("tbd,,\n,3,\n2,,1\n", "line 1"), (",3,\n2,,1\none,,one\n", "line 3"), ("#,,1\n,3,\n2,,1\n", "line 1")]
+    {
+        let outcome = csp("check slitherlink -", text);
+        assert!(outcome.code == 2 && outcome.err.contains(line), "{text}: {}", outcome.err);
+    }
+}
+
+#[test]
+fn text_that_does_not_decode_says_how_to_save_it() {
+    let wide: Vec<u8> = "12.....1.4.....3\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for command in ["batch sudoku - --set box=2", "solve -"] {
+        let outcome = csp(command, &wide);
+        assert!(outcome.code == 2 && outcome.err.contains("as UTF-8"), "{}", outcome.err);
+    }
+}

@@ -14,11 +14,21 @@ fn each_limit_is_named_in_its_refusal_and_in_the_manual() {
         ("sum(1..5000000) > 0".to_owned(), "4000000"),
         ("def twice(n) = if n == 0 then 1 else [twice(n - 1)] ++ [[1..9]]\nlet a = twice(300)".to_owned(), "200"),
         ("for i in 1..1000000000000 { true }".to_owned(), "50000000"),
+        ("var x[1..2001] in 1..2\nsort(x) == x".to_owned(), "2000"),
+        ("var x in 0..2 ^ 40\nisqrt(x) == 2".to_owned(), "100000"),
     ];
     for (source, limit) in cases {
         refused(&source, &format!("limit of {limit}"));
         assert!(manual.contains(&format!("| {limit} ")), "{limit}");
     }
+}
+
+#[test]
+fn a_model_with_too_many_operations_is_refused() {
+    refused(
+        "var x in 0..9\nfor i in 1..9000 { let wide = [x + j for j in 1..500] }",
+        "operations than the limit of 4000000",
+    );
 }
 
 #[test]
@@ -28,6 +38,17 @@ fn a_cycle_of_use_lines_is_refused() {
     std::fs::write(folder.path().join("b.csp"), "use \"a.csp\"").unwrap();
     let outcome = csp(&format!("solve {}", folder.path().join("a.csp").display()), "");
     assert!(outcome.code == 2 && outcome.err.contains("cycle"), "{}", outcome.err);
+}
+
+#[test]
+fn files_use_one_another_as_deep_as_the_limit_and_no_deeper() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |depth: usize| folder.path().join(format!("{depth}.csp"));
+    std::fs::write(path(1), "var x in 1..3").unwrap();
+    (2..=33).for_each(|depth| std::fs::write(path(depth), format!("use \"{}.csp\"", depth - 1)).unwrap());
+    assert_eq!(csp(&format!("count {}", path(32).display()), "").out, "3\n");
+    let outcome = csp(&format!("count {}", path(33).display()), "");
+    assert!(outcome.code == 2 && outcome.err.contains("limit of 32"), "{}", outcome.err);
 }
 
 #[test]

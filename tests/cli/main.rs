@@ -5,6 +5,7 @@ mod commands;
 mod compatibility;
 #[cfg(unix)]
 mod endings;
+mod data;
 mod errors;
 mod language;
 mod library;

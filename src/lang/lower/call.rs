@@ -1,15 +1,19 @@
 //! Calls: of a `def`, of the library, of an enum, and of `read`.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::loops::Aggregate;
 use super::scope::Meaning;
 use super::state::{Lowering, Reader};
 use crate::data::Shape;
 use crate::diagnostic::{Error, Result, Span, limit, text};
 use crate::lang::syntax::{Expression, ExpressionKind, Name, foreign_function};
-use crate::model::{Enumeration, Value};
+use crate::model::{Definition, Enumeration, Value};
 
 /// Library functions that look only at their argument's shape.
 const SHAPE_FUNCTIONS: [&str; 5] = ["height", "width", "length", "cells", "indices"];
+
+type Values = SmallVec<[Value; 4]>;
 
 impl<'p> Lowering<'p> {
     pub(super) fn call(&mut self, name: &'p Name, arguments: &'p [Expression], span: &Span) -> Result<Value> {
@@ -22,7 +26,7 @@ impl<'p> Lowering<'p> {
                 .at(span)
                 .labelled(&def.name.span, "defined here"));
         }
-        let values = self.evaluate_all(arguments)?;
+        let values = self.arguments(arguments)?;
         if self.calls == limit::RECURSION {
             return Err(Error::new(format!(
                 "`{}` calls go deeper than the limit of {}",
@@ -41,16 +45,27 @@ impl<'p> Lowering<'p> {
         Ok(value)
     }
 
+    fn arguments(&mut self, arguments: &'p [Expression]) -> Result<Values> {
+        let mut values = Values::new();
+        for argument in arguments {
+            values.push(self.evaluate(argument)?);
+        }
+        Ok(values)
+    }
+
+    fn library_function(&mut self, name: &Name) -> Option<&'p Definition> {
+        *self.library.entry(name.symbol).or_insert_with(|| self.registry.get(name.text()))
+    }
+
     fn call_library(&mut self, name: &'p Name, arguments: &'p [Expression]) -> Result<Value> {
-        let registry = self.registry;
-        let Some(definition) = registry.get(name.text()) else { return self.call_other(name, arguments) };
+        let Some(definition) = self.library_function(name) else { return self.call_other(name, arguments) };
         let values = match (arguments, Aggregate::named(name.text())) {
             ([Expression { kind: ExpressionKind::Comprehension(item, loops), span }], aggregate @ Some(_)) => {
-                vec![self.comprehension(item, loops, aggregate).map_err(|error| error.at(span))?]
+                smallvec![self.comprehension(item, loops, aggregate).map_err(|error| error.at(span))?]
             }
             _ => match self.parameter_measured(name, arguments) {
-                Some(value) => vec![value],
-                None => self.evaluate_all(arguments)?,
+                Some(value) => smallvec![value],
+                None => self.arguments(arguments)?,
             },
         };
         let result = definition.call(&values).map_err(|mut error| {
@@ -61,7 +76,7 @@ impl<'p> Lowering<'p> {
         })?;
         // A function that makes a number of a list walks the list; one that picks from it does not.
         let walks = !result.is_collection() && !SHAPE_FUNCTIONS.contains(&name.text()) && name.text() != "get";
-        let walked: usize = values.iter().filter(|_| walks).map(Value::written_weight).sum();
+        let walked: usize = if walks { values.iter().map(Value::written_weight).sum() } else { 0 };
         self.spend(2 * result.weight() + walked).and(Ok(result))
     }
 

@@ -1,5 +1,7 @@
 //! Evaluates a chain of operators of one precedence.
 
+use smallvec::SmallVec;
+
 use super::operator;
 use super::state::Lowering;
 use crate::diagnostic::{Error, Result};
@@ -47,9 +49,10 @@ impl<'p> Lowering<'p> {
                 operator::combine(&links, false)
             }
             _ => {
-                let values = operands()
-                    .map(|operand| Ok((self.evaluate(operand)?, &operand.span)))
-                    .collect::<Result<Vec<_>>>()?;
+                let mut values = SmallVec::<[_; 2]>::new();
+                for operand in operands() {
+                    values.push((self.evaluate(operand)?, &operand.span));
+                }
                 let result = operator::arithmetic(rest.iter().map(|(operator, _)| *operator), &values)?;
                 self.spend(result.weight() - 1).and(Ok(result))
             }

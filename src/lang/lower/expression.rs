@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::index::{self, Subscript};
 use super::operator;
 use super::scope::Meaning;
@@ -37,13 +39,23 @@ impl<'p> Lowering<'p> {
         })
     }
 
-    pub(super) fn evaluate_all(&mut self, expressions: &'p [Expression]) -> Result<Vec<Value>> {
-        expressions.iter().map(|expression| self.evaluate(expression)).collect()
+    fn evaluate_all(&mut self, expressions: &'p [Expression]) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(expressions.len());
+        for expression in expressions {
+            values.push(self.evaluate(expression)?);
+        }
+        Ok(values)
     }
 
-    pub(super) fn subscripts(&mut self, subscripts: &'p [Option<Expression>]) -> Result<Vec<Subscript<'p>>> {
-        let mut one = |subscript: &'p Expression| Ok((self.evaluate(subscript)?, &subscript.span));
-        subscripts.iter().map(|subscript| subscript.as_ref().map(&mut one).transpose()).collect()
+    pub(super) fn subscripts(&mut self, written: &'p [Option<Expression>]) -> Result<SmallVec<[Subscript<'p>; 2]>> {
+        let mut subscripts = SmallVec::new();
+        for subscript in written {
+            subscripts.push(match subscript {
+                Some(index) => Some((self.evaluate(index)?, &index.span)),
+                None => None,
+            });
+        }
+        Ok(subscripts)
     }
 
     fn compound(&mut self, expression: &'p Expression) -> Result<Value> {

@@ -18,6 +18,9 @@ enum Pick {
 }
 
 pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) -> Result<Value> {
+    if let Some(entry) = plain_entry(whole, subscripts) {
+        return Ok(entry.clone());
+    }
     if let Some(entry) = by_key(whole, name, subscripts) {
         return entry;
     }
@@ -27,10 +30,24 @@ pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) ->
             index_axes(whole, name, &parts)
         }
         [Some((Value::Array(positions), span))] if is_list_of_positions(whole, positions) => {
-            let entries = positions.items.iter().map(|position| index(whole, name, &[Some((position.clone(), *span))]));
-            Value::list(entries.collect::<Result<Vec<_>>>()?).within_limits()
+            let mut entries = Vec::with_capacity(positions.items.len());
+            for position in &positions.items {
+                entries.push(index(whole, name, &[Some((position.clone(), *span))])?);
+            }
+            Value::list(entries).within_limits()
         }
         _ => index_axes(whole, name, subscripts),
+    }
+}
+
+/// The usual case, which must be quick: a constant inside each axis of an array.
+fn plain_entry<'a>(whole: &'a Value, subscripts: &[Subscript<'_>]) -> Option<&'a Value> {
+    let Value::Array(array) = whole else { return None };
+    match subscripts {
+        [Some((Value::Tuple(position), _))] => array.entry(position.items.iter()),
+        [Some((index, _))] => array.entry([index].into_iter()),
+        [Some((row, _)), Some((column, _))] => array.entry([row, column].into_iter()),
+        _ => None,
     }
 }
 
@@ -168,6 +185,11 @@ fn keyed_position(term: &Expr, enumeration: Option<&Enumeration>, keys: &[Value]
             .map_err(|_| Error::new(format!("a number cannot stand for the index {}", key.brief()))),
     };
     let codes = keys.iter().map(code).collect::<Result<Vec<_>>>()?;
+    if let [Some(first), .., Some(last)] = codes[..]
+        && codes.windows(2).all(|pair| pair[0].is_some() && pair[1] == pair[0].and_then(|code| code.checked_add(1)))
+    {
+        return Ok((term - first).only_if([term.is_in(first..=last)]));
+    }
     let steps = (0..).zip(&codes).filter_map(|(position, code)| Some((position, term.equals((*code)?))));
     let inside = term.is_in(codes.iter().flatten().copied().collect::<ValueSet>());
     Ok(Expr::weighted_sum(steps).only_if([inside]))

@@ -59,6 +59,9 @@ pub(super) fn compare(operator: Operator, left: &Value, right: &Value) -> Result
         _ if operator == Operator::In => member(left, right),
         (Value::Integer(one), Value::Integer(other)) => ordered(one.cmp(other)),
         (Value::Text(one), Value::Text(other)) => ordered(one.cmp(other)),
+        (Value::Blank, _) | (_, Value::Blank) if constant && is_equality => {
+            ordered(left.is_blank().cmp(&right.is_blank()))
+        }
         _ if constant && is_equality && left.enumeration().zip(right.enumeration()).is_none() => {
             ordered(if left.same_constant(right) { Ordering::Equal } else { Ordering::Less })
         }

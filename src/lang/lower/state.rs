@@ -10,8 +10,8 @@ use crate::data::{Data, Remarks};
 use crate::diagnostic::{Error, Result, Span, limit};
 use crate::engine::Limits;
 use crate::lang::program::Program;
-use crate::lang::syntax::{Expression, Pattern};
-use crate::model::{Expr, Model, Registry, Value};
+use crate::lang::syntax::{Expression, Pattern, Symbol};
+use crate::model::{Definition, Expr, Model, Registry, Value};
 
 const WORK_BETWEEN_CHECKS: u64 = 2048;
 /// More would bury the result.
@@ -64,6 +64,8 @@ pub(super) struct Round<'p> {
 pub(super) struct Lowering<'p> {
     pub program: &'p Program,
     pub registry: &'p Registry,
+    /// What the registry has for each name that has been called.
+    pub library: FxHashMap<Symbol, Option<&'p Definition>>,
     pub options: Options<'p>,
     /// Present if the program runs only to show it.
     pub solution: Option<&'p [i64]>,
@@ -99,6 +101,7 @@ impl<'p> Lowering<'p> {
         Lowering {
             program,
             registry,
+            library: FxHashMap::default(),
             options,
             solution: None,
             observer: None,

@@ -1,7 +1,7 @@
 //! Statements and blocks.
 
 use super::state::{Givens, Lowering, Reader};
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Error, Result, Span, text};
 use crate::lang::syntax::{Block, Expression, Statement, StatementKind, Template};
 use crate::model::{Expectation, Expr, Rule, Value, with_stack};
 
@@ -39,6 +39,10 @@ impl<'p> Lowering<'p> {
             StatementKind::Require(..) if self.options.givens == Givens::Survey => {}
             StatementKind::Require(condition, message) => {
                 self.read_as(Reader::Require, |this| this.require(condition, message.as_ref()))?
+            }
+            StatementKind::Advise(advice) => {
+                let advice = self.read_as(Reader::Aside, |this| this.fill(advice))?;
+                self.model.advice.insert(text::printable(&advice));
             }
             StatementKind::Prefer(prefer) => self.prefer(prefer, span)?,
             StatementKind::Objective { maximize, values } => self.objective(*maximize, values, span)?,
@@ -181,7 +185,7 @@ fn bears_on_shows(kind: &StatementKind) -> bool {
             branches.iter().any(|(_, block)| in_block(block)) || in_block(otherwise)
         }
         StatementKind::Given { .. } | StatementKind::Require(..) | StatementKind::Constraint(_) => false,
-        StatementKind::Prefer(_) | StatementKind::Objective { .. } => false,
+        StatementKind::Advise(_) | StatementKind::Prefer(_) | StatementKind::Objective { .. } => false,
         _ => true,
     }
 }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Error, Span, limit, text};
 const RESERVED: &str =
     "param let def enum var for where if then else or xor and not in div mod true false blank generating";
 const STATEMENT_WORDS: &str =
-    "param let def enum var hidden for if rule given require prefer minimize maximize show expect use set";
+    "param let def enum var hidden for if rule given require advise prefer minimize maximize show expect use set";
 
 pub(super) fn too_deep(span: &Span) -> Error {
     Error::new(format!("this is nested deeper than the limit of {}", limit::NESTING)).at(span)

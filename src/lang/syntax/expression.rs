@@ -155,6 +155,10 @@ impl Builder<'_> {
 fn tuple(items: Vec<Expression>) -> ExpressionKind {
     let number = |item: &Expression| match &item.kind {
         ExpressionKind::Literal(number @ Value::Integer(_)) => Some(number.clone()),
+        ExpressionKind::Negate(operand) => match operand.kind {
+            ExpressionKind::Literal(Value::Integer(number)) => number.checked_neg().map(Value::Integer),
+            _ => None,
+        },
         _ => None,
     };
     match items.iter().map(number).collect() {

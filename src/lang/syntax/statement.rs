@@ -65,6 +65,7 @@ impl Builder<'_> {
                 self.expression(parts.take())?,
                 parts.take_any().map(|text| self.template(&self.span(&text))).transpose()?,
             ),
+            Rule::advise => StatementKind::Advise(self.template(&self.span(&parts.take()))?),
             Rule::prefer => StatementKind::Prefer(Box::new(self.prefer(&span, parts)?)),
             Rule::objective => StatementKind::Objective {
                 maximize: parts.take().as_rule() == Rule::maximize,

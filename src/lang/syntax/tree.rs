@@ -54,6 +54,7 @@ pub(in crate::lang) enum StatementKind {
         value: Expression,
     },
     Require(Expression, Option<Template>),
+    Advise(Template),
     Prefer(Box<Prefer>),
     /// The most important first.
     Objective {
