@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::array::{Array, Grid};
+use super::conversion::common_enumeration;
 use super::expr::Expr;
-use super::value::{Value, common_enumeration};
+use super::grid::Grid;
+use super::value::{Array, Value};
 use crate::diagnostic::{Error, Result};
 
 /// The arguments of a call in a `.csp` file, counted from 0.

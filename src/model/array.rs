@@ -3,17 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::enumeration::Enumeration;
-use super::value::Value;
-use crate::diagnostic::{Error, Result, Span, limit};
-
-/// The indices along one dimension.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Axis {
-    pub start: i64,
-    pub length: usize,
-    pub enumeration: Option<Enumeration>,
-}
+use super::value::{Array, Axis, Enumeration, Value};
+use crate::diagnostic::{Error, Result, limit};
 
 impl Axis {
     pub fn from_one(length: usize) -> Axis {
@@ -127,20 +118,6 @@ pub(crate) fn checked_length(lengths: impl IntoIterator<Item = usize>) -> Result
     Ok(total)
 }
 
-/// Entries, row by row. A list is an array with one axis.
-#[derive(Clone, Debug)]
-pub(crate) struct Array {
-    pub axes: Vec<Axis>,
-    pub items: Vec<Value>,
-    /// Where each entry of a literal was written; else empty.
-    pub spans: Vec<Span>,
-    /// How many lists and tuples lie inside one another here.
-    pub(super) depth: usize,
-    pub(super) constant: bool,
-    /// The number of entries if nested lists were written out.
-    pub(super) weight: usize,
-}
-
 impl Array {
     pub fn new(axes: Vec<Axis>, items: Vec<Value>) -> Array {
         let (mut depth, mut constant, mut weight) = (0, true, 0usize);
@@ -171,13 +148,13 @@ impl Array {
         Ok(Array::new(lengths.iter().copied().map(Axis::from_one).collect(), items))
     }
 
-    /// The entry with these constant indices, if there is one for each axis and all lie inside.
-    pub fn entry<'a>(&self, indices: impl ExactSizeIterator<Item = &'a Value>) -> Option<&Value> {
+    /// The place of the entry with these constant indices, if there is one for each axis and all lie inside.
+    pub fn place<'a>(&self, indices: impl ExactSizeIterator<Item = &'a Value>) -> Option<usize> {
         if indices.len() != self.axes.len() {
             return None;
         }
         let within = |place: usize, (axis, index): (&Axis, _)| Some(place * axis.length + axis.find(index)?);
-        self.items.get(self.axes.iter().zip(indices).try_fold(0, within)?)
+        self.axes.iter().zip(indices).try_fold(0, within)
     }
 
     pub fn lengths(&self) -> Vec<usize> {
@@ -211,51 +188,5 @@ impl Array {
             depth: self.depth.max(2) - 1,
             ..*self
         })
-    }
-}
-
-/// A two-dimensional array, addressed by row and column from 0.
-#[derive(Clone, Debug)]
-pub(crate) struct Grid {
-    pub array: Arc<Array>,
-    pub height: usize,
-    pub width: usize,
-}
-
-impl Grid {
-    pub fn at(&self, row: usize, column: usize) -> &Value {
-        &self.array.items[row * self.width + column]
-    }
-
-    /// The entry, if the row and column lie inside.
-    pub fn get(&self, row: i64, column: i64) -> Option<&Value> {
-        let inside = (0..self.height as i64).contains(&row) && (0..self.width as i64).contains(&column);
-        inside.then(|| self.at(row as usize, column as usize))
-    }
-
-    /// The row and column of a position given in the grid's own indices. One that is too far away to
-    /// tell stays too far away for a step to bring it inside.
-    pub fn locate(&self, (row, column): (i64, i64)) -> (i64, i64) {
-        (row.saturating_sub(self.array.axes[0].start), column.saturating_sub(self.array.axes[1].start))
-    }
-
-    /// The row and column of a constant position, by numbers or by keys.
-    pub fn place_of(&self, position: &Value) -> Result<(i64, i64)> {
-        let along = |axis: &Axis, index: &Value| match axis.keys() {
-            Some(_) => Ok(axis.find(index).map_or(i64::MIN, |position| position as i64)),
-            None => index.constant_code().map(|code| code.saturating_sub(axis.start)),
-        };
-        match position {
-            Value::Tuple(pair) if pair.items.len() == 2 && pair.constant => {
-                Ok((along(&self.array.axes[0], &pair.items[0])?, along(&self.array.axes[1], &pair.items[1])?))
-            }
-            _ => Ok(self.locate(position.position()?)),
-        }
-    }
-
-    /// Every row and column, row by row.
-    pub fn places(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let width = self.width;
-        (0..self.height * width).map(move |place| (place / width, place % width))
     }
 }

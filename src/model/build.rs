@@ -149,7 +149,7 @@ impl Expr {
     }
 
     fn connective(conditions: impl Iterator<Item = Expr>, is_all: bool) -> Expr {
-        let mut operands = Vec::new();
+        let mut operands = Vec::with_capacity(conditions.size_hint().0);
         let mut decided = false;
         for condition in conditions.map(Expr::into_condition) {
             match (condition.as_constant(), condition.kind()) {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::array::Axis;
 use super::expr::Expr;
-use super::value::Value;
+use super::value::{Axis, Value};
 use crate::diagnostic::Span;
 
 /// One entry of a `given`, whether or not a clue is supplied for it.

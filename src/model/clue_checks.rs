@@ -2,8 +2,9 @@
 
 use super::array::{entry_name, indices_at};
 use super::clue::Clue;
+use super::conversion::common_enumeration;
 use super::definition::Model;
-use super::value::{Value, common_enumeration};
+use super::value::Value;
 use crate::diagnostic::{Error, Result};
 
 impl Model {

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::array::Axis;
-use super::value::Value;
+use super::value::{Axis, Value};
 
 /// A value in a report. It is serialised as the nearest thing in JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]

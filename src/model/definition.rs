@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::array::{Array, Axis};
 use super::clue::{Clue, Parameter};
-use super::enumeration::Enumeration;
 use super::evaluate::Evaluator;
 use super::expr::{Expr, Fault};
 use super::parts::{Declaration, Expectation, Objective, Phase, Replay, Requirement, Rule, Show, Wish};
 use super::set::ValueSet;
-use super::value::Value;
+use super::value::{Array, Axis, Enumeration, Value};
 use crate::diagnostic::{Error, Result, Span, limit};
 
 /// Variables and the constraints on them, read from a file or built in Rust.

@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::array::Axis;
-use super::value::Value;
+use super::value::{Axis, Value};
 
 /// The most bytes that a value takes in a message or a rule's name.
 const BRIEF: usize = 60;

@@ -2,29 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
-use super::value::Value;
+use super::value::{Basis, Details, Enumeration, Value};
 use crate::diagnostic::{Error, Result, Span, text};
-
-/// Its members are numbered from 1, and each has a name of its own.
-#[derive(Clone, Debug)]
-pub(crate) struct Enumeration(Arc<Details>);
-
-#[derive(Debug)]
-struct Details {
-    basis: Basis,
-    members: Vec<String>,
-    positions: OnceLock<FxHashMap<String, usize>>,
-}
-
-#[derive(Debug)]
-enum Basis {
-    /// The name of an `enum`.
-    Declared(Span),
-    /// The constants that the members are labels of.
-    Keys { keys: Vec<Value>, are_text: bool },
-}
 
 impl Enumeration {
     pub fn new(name: Span, members: Vec<String>) -> Enumeration {

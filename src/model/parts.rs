@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::array::{Axis, entry_name, indices_at};
+use super::array::{entry_name, indices_at};
 use super::expr::Expr;
-use super::record::Row;
 use super::set::ValueSet;
-use super::value::Value;
+use super::value::{Axis, Row, Value};
 use crate::diagnostic::{Result, Span};
 
 /// One `var`: a variable or an array of them, numbered row by row from `first`.

@@ -3,27 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::array::Array;
-use super::value::Value;
-use crate::diagnostic::{Span, text};
-
-/// Named values. The records of one table share their names.
-#[derive(Debug)]
-pub(crate) struct Record {
-    pub names: Arc<[String]>,
-    /// One for each name, with no axis.
-    pub values: Array,
-    /// Where it stands, if it comes from a data file.
-    pub row: Option<Row>,
-}
-
-/// A row of a spreadsheet, or an object in a JSON list.
-#[derive(Clone, Debug)]
-pub(crate) struct Row {
-    pub span: Span,
-    /// Counted from 1, as a spreadsheet does.
-    pub number: usize,
-}
+use super::value::{Array, Record, Row, Value};
+use crate::diagnostic::text;
 
 impl Record {
     pub fn new(names: Arc<[String]>, values: Vec<Value>, row: Option<Row>) -> Record {

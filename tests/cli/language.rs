@@ -172,3 +172,15 @@ fn a_cage_without_an_operation_is_a_sum_unless_any_may_serve() {
     let loose = csp("count - --set any_operation=true", source);
     assert_eq!((loose.out.as_str(), loose.err.as_str()), ("2\n", ""));
 }
+
+#[test]
+fn a_value_is_reused_only_while_its_names_mean_the_same() {
+    let facts = [
+        "def f(n) = if n == 0 then [] else [n] ++ f(n - 1) ++ [n]\nfor i in 1..2 { f(2) == [2, 1, 1, 2] }",
+        "for i in 1..20 { def g() = i; for j in 1..3 { [g()] == [i] and g() == i } }",
+        "for i in 1..3 { for j in 1..3 { let k = i * j; sum([k]) == i * j } }",
+        "for i in 1..3 { enum E = [i]; for j in 1..2 { position(E, E(i)) == 1 } }",
+    ];
+    facts.iter().for_each(|fact| assert_eq!(count(fact), 1, "{fact}"));
+    assert_eq!(count("var x[1..2] in 1..3\nfor i in 1..2 { hidden var h in 1..3; sum([h]) == i; x[i] == h }"), 1);
+}

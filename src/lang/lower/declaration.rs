@@ -140,9 +140,7 @@ fn axes_of(set: &Value) -> Result<Vec<Axis>> {
     };
     let (Some(first), [_]) = (array.items.first(), &array.axes[..]) else {
         let is_own_position = |(place, item): (usize, &Value)| match item {
-            Value::Tuple(position) if position.items.len() == array.axes.len() => {
-                position.items.iter().zip(keys_at(&array.axes, place)).all(|(index, key)| index.same_constant(&key))
-            }
+            Value::Tuple(position) => array.place(position.items.iter()) == Some(place),
             _ => false,
         };
         return if array.items.iter().enumerate().all(is_own_position) {

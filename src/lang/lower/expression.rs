@@ -9,7 +9,7 @@ use super::operator;
 use super::scope::Meaning;
 use super::state::Lowering;
 use crate::diagnostic::{Error, Result, Span, text};
-use crate::lang::syntax::{Expression, ExpressionKind, Symbol, foreign_name};
+use crate::lang::syntax::{Expression, ExpressionKind, Operator, Symbol, foreign_name};
 use crate::model::{Array, Record, Value, with_stack};
 
 impl<'p> Lowering<'p> {
@@ -18,6 +18,9 @@ impl<'p> Lowering<'p> {
             .and_then(|()| match &expression.kind {
                 ExpressionKind::Literal(value) => Ok(value.clone()),
                 ExpressionKind::Name(symbol) => self.value_of(*symbol, &expression.span),
+                kind if may_be_costly(kind) => {
+                    with_stack(|| self.memoized(expression, |this| this.compound(expression)))
+                }
                 _ => with_stack(|| self.compound(expression)),
             })
             .map_err(|error| error.at(&expression.span))
@@ -99,10 +102,11 @@ impl<'p> Lowering<'p> {
         subscripts: &'p [Option<Expression>],
         field: Option<&Span>,
     ) -> Result<Value> {
-        let parameter = self.parameter_named(base);
-        let whole = match parameter {
-            Some(place) => self.model.parameters[place].value.clone(),
-            None => self.evaluate(base)?,
+        let meaning = if let ExpressionKind::Name(symbol) = base.kind { self.scopes.find(symbol, false) } else { None };
+        let (whole, parameter) = match meaning {
+            Some(&Meaning::Parameter(place)) => (self.model.parameters[place].value.clone(), Some(place)),
+            Some(Meaning::Value(value)) if self.observer.is_none() => (value.clone(), None),
+            _ => (self.evaluate(base)?, None),
         };
         let subscripts = self.subscripts(subscripts)?;
         let is_plain = subscripts.iter().all(|own| own.as_ref().is_some_and(|(index, _)| !index.is_collection()));
@@ -175,5 +179,15 @@ impl<'p> Lowering<'p> {
         self.evaluate_as(expression, |value| {
             if value.is_condition() { Ok(value.clone()) } else { value.condition().map(|_| Value::Blank) }
         })
+    }
+}
+
+/// Whether an expression may take longer to work out than to look up.
+fn may_be_costly(kind: &ExpressionKind) -> bool {
+    match kind {
+        ExpressionKind::Call(..) | ExpressionKind::Comprehension(..) | ExpressionKind::List(_) => true,
+        ExpressionKind::Index(_, subscripts) => subscripts.iter().any(Option::is_none),
+        ExpressionKind::Chain(_, rest) => rest[0].0 == Operator::Join,
+        _ => false,
     }
 }

@@ -43,12 +43,13 @@ pub(super) fn index(whole: &Value, name: &Span, subscripts: &[Subscript<'_>]) ->
 /// The usual case, which must be quick: a constant inside each axis of an array.
 fn plain_entry<'a>(whole: &'a Value, subscripts: &[Subscript<'_>]) -> Option<&'a Value> {
     let Value::Array(array) = whole else { return None };
-    match subscripts {
-        [Some((Value::Tuple(position), _))] => array.entry(position.items.iter()),
-        [Some((index, _))] => array.entry([index].into_iter()),
-        [Some((row, _)), Some((column, _))] => array.entry([row, column].into_iter()),
+    let place = match subscripts {
+        [Some((Value::Tuple(position), _))] => array.place(position.items.iter()),
+        [Some((index, _))] => array.place([index].into_iter()),
+        [Some((row, _)), Some((column, _))] => array.place([row, column].into_iter()),
         _ => None,
-    }
+    };
+    array.items.get(place?)
 }
 
 /// A record's field by its name, or an entry of a list whose keys are tuples.

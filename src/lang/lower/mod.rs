@@ -7,6 +7,7 @@ mod expression;
 mod given;
 mod index;
 mod loops;
+mod memo;
 mod objective;
 mod observer;
 mod operator;

@@ -17,7 +17,14 @@ pub(super) enum Meaning<'p> {
 }
 
 /// A symbol, and whether it names a function: they have a namespace of their own.
-type Key = (Symbol, bool);
+pub(super) type Key = (Symbol, bool);
+
+/// Tells one run of a declaration from every other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Binding {
+    Global(usize),
+    Local(usize),
+}
 
 /// What can be seen from one place in the source.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +50,7 @@ struct Local<'p> {
     name: &'p Name,
     meaning: Meaning<'p>,
     outer: Option<usize>,
+    number: usize,
 }
 
 /// A state to return to.
@@ -55,6 +63,7 @@ pub(super) struct Scopes<'p> {
     globals: Vec<FxHashMap<Key, Vec<Global<'p>>>>,
     global_count: usize,
     locals: Vec<Local<'p>>,
+    locals_declared: usize,
     view: View,
 }
 
@@ -120,7 +129,14 @@ impl<'p> Scopes<'p> {
         let earlier = match self.view.block_start {
             Some(start) => {
                 let earlier = self.locals[start..].iter().find(|local| local.key == key).map(|local| local.name);
-                self.locals.push(Local { key, name, meaning, outer: self.view.innermost });
+                self.locals.push(Local {
+                    key,
+                    name,
+                    meaning,
+                    outer: self.view.innermost,
+                    number: self.locals_declared,
+                });
+                self.locals_declared += 1;
                 self.view.innermost = Some(self.locals.len() - 1);
                 earlier.filter(|_| name.text() != "_")
             }
@@ -153,6 +169,11 @@ impl<'p> Scopes<'p> {
     pub fn find(&self, symbol: Symbol, function: bool) -> Option<&Meaning<'p>> {
         let local = self.visible_locals().find(|local| local.key == (symbol, function)).map(|local| &local.meaning);
         local.or_else(|| Some(&self.visible(self.globals[self.view.file].get(&(symbol, function))?)?.meaning))
+    }
+
+    pub fn binding(&self, key: Key) -> Option<Binding> {
+        let local = self.visible_locals().find(|local| local.key == key).map(|local| Binding::Local(local.number));
+        local.or_else(|| Some(Binding::Global(self.visible(self.globals[self.view.file].get(&key)?)?.number)))
     }
 
     /// Every visible name of values, or of functions.

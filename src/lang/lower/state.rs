@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::observer::Observer;
-use super::scope::Scopes;
+use super::scope::{Binding, Key, Scopes};
 use crate::data::{Data, Remarks};
 use crate::diagnostic::{Error, Result, Span, limit};
 use crate::engine::Limits;
@@ -61,6 +61,15 @@ pub(super) struct Round<'p> {
     pub number: usize,
 }
 
+/// An expression's latest value.
+pub(super) struct Memo {
+    /// Every name in the expression, with what it meant.
+    pub names: Vec<(Key, Option<Binding>)>,
+    pub reader: Reader,
+    pub value: Value,
+    pub patience: usize,
+}
+
 pub(super) struct Lowering<'p> {
     pub program: &'p Program,
     pub registry: &'p Registry,
@@ -87,6 +96,8 @@ pub(super) struct Lowering<'p> {
     pub finished_files: Vec<bool>,
     /// The first `prefer` that has run.
     pub first_wish: Option<&'p Span>,
+    /// By the address of their expressions.
+    pub memos: FxHashMap<*const Expression, Memo>,
     pub remarks: Remarks,
     /// The latest error is about a name, so no values of the variables would mend it.
     pub met_unknown_name: bool,
@@ -117,6 +128,7 @@ impl<'p> Lowering<'p> {
             places: FxHashMap::default(),
             finished_files: vec![false; program.files.len()],
             first_wish: None,
+            memos: FxHashMap::default(),
             remarks: Remarks::default(),
             met_unknown_name: false,
             warned: FxHashSet::default(),

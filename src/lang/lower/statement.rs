@@ -5,6 +5,9 @@ use crate::diagnostic::{Error, Result, Span, text};
 use crate::lang::syntax::{Block, Expression, Statement, StatementKind, Template};
 use crate::model::{Expectation, Expr, Rule, Value, with_stack};
 
+/// The room that is set aside for a value in a rule's name.
+const HOLE_BYTES: usize = 8;
+
 impl<'p> Lowering<'p> {
     /// Runs a file, unless it has run already.
     pub(super) fn file(&mut self, file: usize) -> Result<()> {
@@ -155,7 +158,7 @@ impl<'p> Lowering<'p> {
     }
 
     fn fill(&mut self, template: &'p Template) -> Result<String> {
-        let mut text = String::new();
+        let mut text = String::with_capacity(template.iter().map(|(piece, _)| piece.len() + HOLE_BYTES).sum());
         for (piece, hole) in template {
             text += piece;
             if let Some(hole) = hole {

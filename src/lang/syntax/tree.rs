@@ -1,5 +1,6 @@
 //! The syntax tree.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -117,6 +118,27 @@ pub(in crate::lang) type Template = Vec<(String, Option<Expression>)>;
 pub(in crate::lang) struct Expression {
     pub kind: ExpressionKind,
     pub span: Span,
+}
+
+impl Expression {
+    /// The expressions that stand directly inside this one.
+    pub fn parts(&self) -> Vec<&Expression> {
+        use ExpressionKind::*;
+        match &self.kind {
+            Literal(_) | Generating | Name(_) => Vec::new(),
+            Tuple(items) | Record(_, items) | List(items) | Call(_, items) => items.iter().collect(),
+            Template(pieces) => pieces.iter().filter_map(|(_, hole)| hole.as_ref()).collect(),
+            Comprehension(item, loops) => {
+                loops.iter().flat_map(|own| once(&own.source).chain(&own.filter)).chain([&**item]).collect()
+            }
+            Index(base, subscripts) => once(&**base).chain(subscripts.iter().flatten()).collect(),
+            Field(operand, _) | Not(operand) | Negate(operand) => vec![operand],
+            Chain(first, rest) => once(&**first).chain(rest.iter().map(|(_, operand)| operand)).collect(),
+            Choice(branches, otherwise) => {
+                branches.iter().flat_map(|(condition, branch)| [condition, branch]).chain([&**otherwise]).collect()
+            }
+        }
+    }
 }
 
 pub(in crate::lang) enum ExpressionKind {
