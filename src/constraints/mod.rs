@@ -14,6 +14,7 @@ mod extremum;
 pub(crate) mod filter;
 mod graph;
 mod inverse;
+mod leading;
 mod lex;
 mod linear;
 mod ordering;
@@ -55,6 +56,7 @@ pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
     ("Global", circuit::register),
     ("Global", distinct_count::register),
     ("Global", inverse::register),
+    ("Global", leading::register),
     ("Global", lex::register),
     ("Global", ordering::register),
     ("Global", table::register),
@@ -62,9 +64,7 @@ pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
     ("Planning", packing::bins::register),
     ("Planning", packing::rectangles::register),
     ("Planning", scheduling::register),
-    ("Graph", graph::connected::register),
-    ("Graph", graph::region_sum::register),
-    ("Graph", graph::single_loop::register),
+    ("Graph", graph::register),
 ];
 
 fn watch_all<'a>(variables: impl IntoIterator<Item = &'a Var>, wake: Wake) -> Vec<(Var, Wake)> {

@@ -60,7 +60,7 @@ fn parts_of(source: &str) -> Vec<Expr> {
 }
 
 /// Verifies each constraint in the source, and returns the last one's report.
-fn constraints(source: &str, adjust: impl Fn(Harness) -> Harness) -> Report {
+pub(super) fn constraints(source: &str, adjust: impl Fn(Harness) -> Harness) -> Report {
     let reports = parts_of(source).into_iter().filter_map(|part| {
         let Kind::Holds(constraint, arguments) = part.kind() else { return None };
         Some(prunes(adjust(harness(arguments.len(), arguments.len())).verify_shared(constraint)))
@@ -69,7 +69,7 @@ fn constraints(source: &str, adjust: impl Fn(Harness) -> Harness) -> Report {
 }
 
 /// Verifies the source's outermost function, with its result as a last argument.
-fn function(source: &str, adjust: impl Fn(Harness) -> Harness) -> Report {
+pub(super) fn function(source: &str, adjust: impl Fn(Harness) -> Harness) -> Report {
     let (function, count) = (parts_of(source).iter())
         .find_map(|part| match part.kind() {
             Kind::Apply(function, arguments) => Some((Arc::clone(function), arguments.len())),
@@ -307,29 +307,8 @@ fn automata_prune_all_that_they_can() {
 }
 
 #[test]
-fn connectivity() {
-    for call in ["connected(g)", "connected(g, 3)", "connected(g, 5)"] {
-        constraints(&format!("var g[1..3, 1..3] in bool; {call}"), |harness| harness.values(0..=1));
-    }
-}
-
-#[test]
-fn loops() {
-    for call in ["single_loop", "connected_edges"] {
-        let source = format!("var across[1..2, 1..3], down[1..1, 1..4] in bool; {call}(across, down)");
-        constraints(&source, |harness| harness.values(0..=1));
-    }
-}
-
-#[test]
-fn region_sum() {
-    let source = "var g[1..2, 1..3] in 0..2; region_sum(g, 1, (1, 2)) == 2";
-    for weights in [1..=1, 0..=2, -1..=1] {
-        function(source, |harness| {
-            let harness = harness.values(weights.clone()).values_at(12, 0..=5);
-            (0..6).fold(harness, |harness, cell| harness.values_at(cell, 1..=3))
-        });
-    }
+fn leading() {
+    function("var x[1..5] in bool; leading(x) == 2", |harness| harness.values(0..=1).values_at(5, -1..=6));
 }
 
 #[test]

@@ -31,6 +31,13 @@ impl Genre {
         Genre::all().find(|genre| genre.name == name)
     }
 
+    /// The libraries: files of definitions, which `use` also knows by name.
+    pub(crate) fn libraries() -> impl Iterator<Item = Genre> {
+        FILES.iter().filter_map(|&(path, source)| {
+            Some(Genre { name: path.strip_prefix("lib/")?.strip_suffix(".csp")?, source })
+        })
+    }
+
     /// The name by which `use` and [`Loader::open`](crate::Loader::open) know it.
     pub fn name(self) -> &'static str {
         self.name
@@ -43,8 +50,26 @@ impl Genre {
 
     /// The first sentence of its rules.
     pub fn summary(self) -> String {
-        let rules = self.source.lines().map_while(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ");
-        rules.split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+        self.rules().split_inclusive(". ").next().unwrap_or_default().trim().to_owned()
+    }
+
+    /// The comment at its top, on one line.
+    pub fn rules(self) -> String {
+        self.source.lines().map_while(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The kind of grid puzzle that it is, such as `loops`.
+    pub fn family(self) -> Option<&'static str> {
+        self.source.lines().find_map(|line| line.strip_prefix("# Family: ")?.split('.').next())
+    }
+
+    /// The signature of each `def`, and the comment above it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn definitions(self) -> impl Iterator<Item = (&'static str, String)> {
+        self.source.split("\n\n").filter_map(|paragraph| {
+            let (signature, _) = paragraph.lines().find_map(|line| line.strip_prefix("def "))?.split_once(" =")?;
+            Some((signature, Genre { name: "", source: paragraph }.rules()))
+        })
     }
 
     /// The path and text of each file of its example data. The paths are relative to its source.

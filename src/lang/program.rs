@@ -61,11 +61,13 @@ impl Document {
             let (path, contents) = self.open(quoted.trim_end_matches('"'))?;
             return Document::file(&path, contents, &self.files);
         }
-        Genre::named(target).map(Document::genre).ok_or_else(|| {
-            let help =
-                Genre::suggestion(target).unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
-            Error::new(format!("there is no bundled genre `{target}`")).with_help(help)
-        })
+        Genre::all().chain(Genre::libraries()).find(|genre| genre.name() == target).map(Document::genre).ok_or_else(
+            || {
+                let help = Genre::suggestion(target)
+                    .unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
+                Error::new(format!("there is no bundled genre `{target}`")).with_help(help)
+            },
+        )
     }
 }
 

@@ -16,7 +16,7 @@ fn every_command_that_searches_shows_its_statistics() {
 #[test]
 fn every_puzzle_is_bundled_meets_its_expectation_and_has_a_starter() {
     let listing = csp("list", "").out;
-    for file in files_in("puzzles") {
+    for file in files_in("puzzles").into_iter().filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         assert!(listing.contains(&format!("  {name} ")), "{name} is not bundled");
         let outcome = csp("test -", csp(&format!("new {name}"), "").out);

@@ -10,54 +10,90 @@
 
 use std::sync::Arc;
 
-use super::lattice::Lattice;
+use super::network::{Network, Nodes};
 use super::reach::Compact;
 use super::walk::{Flood, Graph};
 use crate::constraints::watch_all;
-use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
-use crate::model::{Constraint, Expr, Registry};
+use crate::diagnostic::Result;
+use crate::engine::{Conflict, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
+use crate::model::{Arguments, Constraint, Expr, Registry};
 
-pub(in crate::constraints) fn register(registry: &mut Registry) {
-    let summary = "the true cells form at most one piece, joined side to side; with a size, one of that many cells";
-    registry.define("connected(bools, size?)", summary, |arguments| {
-        let (grid, cells) = (arguments.grid(0)?, arguments.conditions(0)?);
-        let graph = Arc::new(Graph::grid(grid.height, grid.width));
-        if !arguments.has(1) {
-            return Ok(Expr::holds(Connected { graph, least: 0 }, cells));
-        }
-        let size = arguments.integer(1)?;
-        let least = usize::try_from(size).unwrap_or(0);
-        let near = Expr::holds(Compact { graph: Arc::clone(&graph), most: least }, &cells);
-        Ok(Expr::sum(&cells).equals(size) & near & Expr::holds(Connected { graph, least }, cells))
+pub(super) fn register(registry: &mut Registry) {
+    let summary =
+        "the true entries form at most one piece, side to side or in the graph; with a size, one of that many";
+    registry.define("connected(bools, graph?, size?)", summary, connected);
+    let summary = "the true edges of a graph, or of a lattice as `across, down`, form at most one piece";
+    registry.define("connected_edges(graph, down?)", summary, |arguments| {
+        let (network, _) = Network::of_call(arguments)?;
+        Ok(Expr::holds(Connected::new(&network.incidence(), network.ends.len()), network.conditions))
     });
-    registry.define(
-        "connected_edges(across, down)",
-        "the true edges of a lattice form at most one piece",
-        |arguments| {
-            let (lattice, edges) = Lattice::read(arguments)?;
-            Ok(Expr::holds(Connected { graph: Arc::new(lattice.graph()), least: 0 }, edges))
-        },
-    );
+    registry.define("reachable(graph, nodes)", "the nodes reach one another along true edges", |arguments| {
+        let mut nodes = Nodes::named();
+        let wanted = arguments.read(1, |wanted| nodes.numbers(wanted))?;
+        Ok(reachable(&Network::read(arguments, 0, &mut nodes)?, &wanted))
+    });
 }
 
-/// The arguments are the first nodes. Any further nodes are junctions, which are always passable.
+fn connected(arguments: &Arguments<'_>) -> Result<Expr> {
+    let has_graph = arguments.has(2) || arguments.has(1) && arguments.value(1)?.is_collection();
+    let network = Network::on_entries(arguments, has_graph.then_some(1))?;
+    let cells = arguments.conditions(0)?;
+    let (graph, passages) = network.with_passages(cells.len());
+    let piece = Connected::new(&graph, cells.len());
+    let size_at = 1 + usize::from(has_graph);
+    if !arguments.has(size_at) {
+        return Ok(Expr::holds(piece, [cells, passages].concat()));
+    }
+    let size = arguments.integer(size_at)?;
+    let counted = Expr::sum(&cells).equals(size);
+    if !passages.is_empty() {
+        return Ok(counted & Expr::holds(piece, [cells, passages].concat()));
+    }
+    let least = usize::try_from(size).unwrap_or(0);
+    Ok(counted & Expr::holds(Compact { graph, most: least }, &cells) & Expr::holds(Connected { least, ..piece }, cells))
+}
+
+/// The `wanted` nodes lie in one piece of the true edges.
+pub(super) fn reachable(network: &Network, wanted: &[usize]) -> Expr {
+    // Each gets a twin, joined to it alone, and the twins come first as the members.
+    let count = wanted.len();
+    let twins = wanted.iter().enumerate().map(|(twin, node)| [twin, count + node]);
+    let members = vec![Expr::from(true); count];
+    let twinned = Network {
+        node_count: count + network.node_count,
+        ends: twins.chain(network.ends.iter().map(|ends| ends.map(|end| count + end))).collect(),
+        conditions: [&members[..], &network.conditions].concat(),
+    };
+    let (graph, passages) = twinned.with_passages(count);
+    Expr::holds(Connected::new(&graph, count), [members, passages].concat())
+}
+
+/// The arguments are the first nodes: members, of which the true ones must form one piece, then
+/// passages, which join members if they are true. Any further nodes are always passable.
 #[derive(Clone)]
 pub(super) struct Connected {
-    pub graph: Arc<Graph>,
-    /// The fewest nodes that the piece may have, unless it is empty.
-    pub least: usize,
+    graph: Arc<Graph>,
+    members: usize,
+    /// The fewest nodes that the piece may have, unless it is empty. It is 0 unless all are members.
+    least: usize,
+}
+
+impl Connected {
+    pub fn new(graph: &Arc<Graph>, members: usize) -> Connected {
+        Connected { graph: Arc::clone(graph), members, least: 0 }
+    }
 }
 
 impl Constraint for Connected {
     fn check(&self, values: &[i64]) -> bool {
-        let Some(start) = values.iter().position(|&value| value == 1) else { return true };
+        let Some(start) = values[..self.members].iter().position(|&value| value == 1) else { return true };
         let mut flood = Flood::default();
         flood.fill(&self.graph, start, |node| values.get(node) != Some(&0));
-        flood.inside.len() >= self.least && (0..values.len()).all(|node| values[node] == 0 || flood.contains(node))
+        flood.inside.len() >= self.least && (0..self.members).all(|node| values[node] == 0 || flood.contains(node))
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
-        let candidates = (0..arguments.len()).filter(|&node| domains.max(arguments[node]) == 1).collect();
+        let candidates = (0..self.members).filter(|&node| domains.max(arguments[node]) == 1).collect();
         let (shape, nodes) = (self.clone(), arguments.to_vec());
         Some(Box::new(OnePiece {
             shape,
@@ -90,7 +126,7 @@ const GIVES_ROOM: u32 = 2;
 struct OnePiece {
     shape: Connected,
     nodes: Vec<Var>,
-    /// The nodes that are not false from the outset.
+    /// The members that are not false from the outset.
     candidates: Vec<usize>,
     visits: Vec<Visit>,
     /// The nodes that the walk is inside, each with the number of neighbours tried.
@@ -100,7 +136,7 @@ struct OnePiece {
 
 impl OnePiece {
     /// Walks from `start`, making the nodes true that shelter a true one. Returns the nodes reached.
-    fn walk(&mut self, start: usize, domains: &mut Domains) -> Result<u32, crate::engine::Conflict> {
+    fn walk(&mut self, start: usize, domains: &mut Domains) -> std::result::Result<u32, Conflict> {
         let graph = &*self.shape.graph;
         self.visits.clear();
         self.visits.resize(graph.node_count(), Visit::default());
@@ -120,8 +156,8 @@ impl OnePiece {
                 let value = self.nodes.get(next as usize).and_then(|&variable| domains.value(variable));
                 if value != Some(0) {
                     clock += 1;
-                    self.visits[next as usize] =
-                        Visit { arrival: clock, low_link: clock, sheltered: 0, leads_to_true: value.is_some() };
+                    let leads_to_true = value.is_some() && (next as usize) < self.shape.members;
+                    self.visits[next as usize] = Visit { arrival: clock, low_link: clock, sheltered: 0, leads_to_true };
                     self.path.push((next, 0));
                 }
                 continue;

@@ -1,8 +1,29 @@
-//! Connectivity, loops and regions on grids.
+//! Connectivity, loops, paths and regions, on any graph.
 
-pub(super) mod connected;
-mod lattice;
+mod connected;
+mod cycles;
+mod division;
+mod islands;
+mod network;
+mod paths;
 mod reach;
-pub(super) mod region_sum;
-pub(super) mod single_loop;
+mod region_sum;
+mod single_loop;
+mod tiling;
 mod walk;
+
+use crate::model::Registry;
+
+pub(super) fn register(registry: &mut Registry) {
+    connected::register(registry);
+    cycles::register(registry);
+    division::register(registry);
+    islands::register(registry);
+    paths::register(registry);
+    region_sum::register(registry);
+    single_loop::register(registry);
+    tiling::register(registry);
+}
+
+#[cfg(test)]
+mod tests;

@@ -5,16 +5,12 @@
 //!
 //! The distances come from a 0-1 breadth-first search, in O(nodes + edges).
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::connected::Connected;
-use super::walk::Graph;
+use super::walk::{Distances, Flood, Graph};
 use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 use crate::model::Constraint;
-
-const FAR: u32 = u32::MAX / 2;
 
 /// The true nodes form at most one piece, of at most `most` nodes.
 #[derive(Clone)]
@@ -25,14 +21,16 @@ pub(super) struct Compact {
 
 impl Constraint for Compact {
     fn check(&self, values: &[i64]) -> bool {
-        values.iter().filter(|&&value| value == 1).count() <= self.most
-            && Connected { graph: Arc::clone(&self.graph), least: 0 }.check(values)
+        let Some(start) = values.iter().position(|&value| value == 1) else { return true };
+        let mut piece = Flood::default();
+        piece.fill(&self.graph, start, |node| values[node] == 1);
+        piece.inside.len() <= self.most && piece.inside.len() as i64 == values.iter().sum::<i64>()
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
         let candidates = (0..arguments.len()).filter(|&node| domains.max(arguments[node]) == 1).collect();
         let (shape, nodes, states) = (self.clone(), arguments.to_vec(), vec![State::Never; arguments.len()]);
-        Some(Box::new(Reach { shape, nodes, candidates, states, costs: Default::default(), queue: VecDeque::new() }))
+        Some(Box::new(Reach { shape, nodes, candidates, states, distances: Default::default() }))
     }
 }
 
@@ -51,8 +49,7 @@ struct Reach {
     candidates: Vec<usize>,
     states: Vec<State>,
     /// From a true cell, and for explaining, from the cell out of reach.
-    costs: [Vec<u32>; 2],
-    queue: VecDeque<usize>,
+    distances: [Distances; 2],
 }
 
 impl Reach {
@@ -63,30 +60,20 @@ impl Reach {
                 .map_or(State::Open, |value| if value == 1 { State::True } else { State::False });
         }
         let mut trues = self.candidates.iter().filter(|&&node| self.states[node] == State::True);
-        Some((*trues.next()?, self.shape.most.min(FAR as usize / 2) as i64 - 1 - trues.count() as i64))
+        Some((*trues.next()?, self.shape.most.min(self.nodes.len()) as i64 - 1 - trues.count() as i64))
     }
 
     /// The fewest cells that are not true on a path to each cell, its ends included, up to `budget`.
     /// False cells get a cost, but paths go on from them only if `through_false`.
     fn measure(&mut self, which: usize, start: usize, budget: u32, through_false: bool) {
-        let costs = &mut self.costs[which];
-        costs.clear();
-        costs.resize(self.nodes.len(), FAR);
-        costs[start] = u32::from(self.states[start] != State::True);
-        self.queue.push_back(start);
-        while let Some(node) = self.queue.pop_front() {
-            for next in self.shape.graph.around(node).iter().map(|&next| next as usize) {
-                let cost = costs[node] + u32::from(self.states[next] != State::True);
-                if cost < costs[next] && cost <= budget && self.states[next] != State::Never {
-                    costs[next] = cost;
-                    match self.states[next] {
-                        State::True => self.queue.push_front(next),
-                        State::False if !through_false => {}
-                        _ => self.queue.push_back(next),
-                    }
-                }
-            }
-        }
+        let states = &self.states;
+        let price = |node: usize| u32::from(states[node] != State::True);
+        self.distances[which].measure(
+            &self.shape.graph,
+            [(start, price(start))],
+            |next, cost| (states[next] != State::Never && cost + price(next) <= budget).then(|| cost + price(next)),
+            |node| through_false || states[node] != State::False,
+        );
     }
 }
 
@@ -99,7 +86,7 @@ impl Propagator for Reach {
         let Some((start, left)) = self.survey(|node| domains.value(node)) else { return Ok(()) };
         let Ok(left) = u32::try_from(left) else { return domains.fail() };
         self.measure(0, start, left, false);
-        for &node in self.candidates.iter().filter(|&&node| self.costs[0][node] == FAR) {
+        for &node in self.candidates.iter().filter(|&&node| self.distances[0].cost(node).is_none()) {
             domains.note(node as u32);
             domains.set_max(self.nodes[node], 0)?;
         }
@@ -115,8 +102,11 @@ impl Propagator for Reach {
             self.measure(1, target, left, true);
         }
         for &node in &self.candidates {
-            let blocks = || left >= 0 && i64::from(self.costs[0][node] + self.costs[1][node]) <= left + 1;
-            if self.states[node] == State::True || self.states[node] == State::False && blocks() {
+            let blocks = || {
+                let costs = self.distances[0].cost(node).zip(self.distances[1].cost(node));
+                costs.is_some_and(|(there, onward)| i64::from(there + onward) <= left + 1)
+            };
+            if self.states[node] == State::True || self.states[node] == State::False && left >= 0 && blocks() {
                 why.because_of(self.nodes[node]);
             }
         }

@@ -8,6 +8,7 @@
 
 use std::sync::Arc;
 
+use super::network::{Network, Nodes};
 use super::walk::{Flood, Graph};
 use crate::constraints::watch_all;
 use crate::diagnostic::Error;
@@ -17,24 +18,22 @@ use crate::model::{Expr, Function, Interval, Registry, Value};
 /// The start's values are tried one by one only if they span less than this.
 const WIDEST_TRIED: u64 = 64;
 
-pub(in crate::constraints) fn register(registry: &mut Registry) {
+pub(super) fn register(registry: &mut Registry) {
     let summary = "the sum of the weights over the cells that p reaches through entries equal to its own";
-    registry.define("region_sum(g, weights, p)", summary, |arguments| {
-        let (grid, cells) = (arguments.grid(0)?, arguments.list(0)?);
-        let (row, column) = grid.locate(arguments.read(2, Value::position)?);
-        if grid.get(row, column).is_none() {
-            return Err(Error::new(format!("{} lies outside the grid", arguments.value(2)?)).in_argument(2));
+    registry.define("region_sum(g, weights, p, graph?)", summary, |arguments| {
+        let network = Network::on_entries(arguments, arguments.has(3).then_some(3))?;
+        let (entries, cells) = (arguments.entries(0)?, arguments.list(0)?);
+        let (graph, passages) = network.with_passages(cells.len());
+        if !passages.is_empty() {
+            return Err(Error::new("the edges of this graph cannot depend on variables").in_argument(3));
         }
+        let start = arguments.read(2, |start| Nodes::Indices(Arc::clone(&entries)).number(start))?;
         let weights = match arguments.value(1)? {
             weight if !weight.is_collection() => vec![arguments.read(1, Value::number)?; cells.len()],
-            _ if arguments.grid(1)?.array.lengths() == grid.array.lengths() => arguments.each(1, Value::number)?,
-            other => return Err(other.mismatch(&format!("a number or a {} array", grid.array.shape())).in_argument(1)),
+            _ if arguments.entries(1)?.lengths() == entries.lengths() => arguments.each(1, Value::number)?,
+            other => return Err(other.mismatch(&format!("a number or a {} array", entries.shape())).in_argument(1)),
         };
-        let graph = Arc::new(Graph::grid(grid.height, grid.width));
-        Ok(Expr::apply(
-            RegionSum { graph, start: row as usize * grid.width + column as usize },
-            [cells, weights].concat(),
-        ))
+        Ok(Expr::apply(RegionSum { graph, start }, [cells, weights].concat()))
     });
 }
 

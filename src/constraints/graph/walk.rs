@@ -1,4 +1,6 @@
-//! Graphs, and flooding them.
+//! Graphs, and breadth-first walks through them.
+
+use std::collections::VecDeque;
 
 /// Undirected, with nodes numbered from 0.
 pub(super) struct Graph {
@@ -8,18 +10,18 @@ pub(super) struct Graph {
 
 impl Graph {
     pub fn new(node_count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Graph {
-        let mut arcs: Vec<(usize, usize)> =
-            links.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]).collect();
-        arcs.sort_unstable();
-        let starts = (0..=node_count).map(|node| arcs.partition_point(|arc| arc.0 < node) as u32).collect();
-        Graph { starts, neighbours: arcs.iter().map(|arc| arc.1 as u32).collect() }
-    }
-
-    /// The cells of a grid, row by row, joined side to side.
-    pub fn grid(height: usize, width: usize) -> Graph {
-        let cells = 0..height * width;
-        let across = cells.clone().filter(|cell| cell % width + 1 < width).map(|cell| (cell, cell + 1));
-        Graph::new(cells.len(), across.chain(cells.skip(width).map(|cell| (cell - width, cell))))
+        let links: Vec<(usize, usize)> = links.into_iter().collect();
+        let arcs = || links.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+        let mut starts = vec![0; node_count + 1];
+        arcs().for_each(|(from, _)| starts[from + 1] += 1);
+        (0..node_count).for_each(|node| starts[node + 1] += starts[node]);
+        let (mut free, mut neighbours) = (starts.clone(), vec![0; 2 * links.len()]);
+        for (from, to) in arcs() {
+            neighbours[free[from] as usize] = to as u32;
+            free[from] += 1;
+        }
+        starts.windows(2).for_each(|pair| neighbours[pair[0] as usize..pair[1] as usize].sort_unstable());
+        Graph { starts, neighbours }
     }
 
     pub fn node_count(&self) -> usize {
@@ -29,6 +31,23 @@ impl Graph {
     #[inline]
     pub fn around(&self, node: usize) -> &[u32] {
         &self.neighbours[self.starts[node] as usize..self.starts[node + 1] as usize]
+    }
+
+    #[inline]
+    pub fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        self.around(node).iter().map(|&next| next as usize)
+    }
+
+    /// In an incidence graph, the two points of an edge.
+    #[inline]
+    pub fn ends(&self, edge: usize) -> [usize; 2] {
+        let ends = self.around(edge);
+        [ends[0] as usize, ends[1] as usize]
+    }
+
+    #[inline]
+    pub fn other_end(&self, edge: usize, end: usize) -> usize {
+        self.ends(edge).iter().sum::<usize>() - end
     }
 }
 
@@ -70,7 +89,7 @@ impl Flood {
                 return true;
             }
             done += 1;
-            for next in graph.around(node).iter().map(|&next| next as usize) {
+            for next in graph.neighbours(node) {
                 if self.marks[next] < self.fills {
                     let entered = enters(next);
                     self.marks[next] = self.fills + u64::from(entered);
@@ -83,5 +102,67 @@ impl Flood {
 
     pub fn contains(&self, node: usize) -> bool {
         self.marks[node] == self.fills + 1
+    }
+
+    /// A way from a node inside back to the start, through ever earlier nodes.
+    pub fn way_back<'a>(&'a self, graph: &'a Graph, end: usize) -> impl Iterator<Item = usize> + 'a {
+        let mut earlier = self.inside.iter().copied().rev().skip_while(move |&node| node != end);
+        std::iter::successors(earlier.next(), move |&node| {
+            earlier.find(|&before| graph.around(node).binary_search(&(before as u32)).is_ok())
+        })
+    }
+}
+
+/// The cheapest ways to nodes, where a step costs 0 or 1: a 0-1 breadth-first search.
+#[derive(Clone, Default)]
+pub(super) struct Distances {
+    /// The nodes that have a cost.
+    pub reached: Vec<usize>,
+    costs: Vec<Option<u32>>,
+    queue: VecDeque<usize>,
+}
+
+impl Distances {
+    /// `step` gives the cost at a node, from that at the node before, if it may be reached so. Ways go on
+    /// only from the nodes that `is_passable` accepts.
+    pub fn measure(
+        &mut self,
+        graph: &Graph,
+        sources: impl IntoIterator<Item = (usize, u32)>,
+        step: impl Fn(usize, u32) -> Option<u32>,
+        is_passable: impl Fn(usize) -> bool,
+    ) {
+        self.costs.resize(graph.node_count(), None);
+        self.reached.drain(..).for_each(|node| self.costs[node] = None);
+        sources.into_iter().for_each(|(node, cost)| self.offer(node, cost, false));
+        while let Some(node) = self.queue.pop_front() {
+            let Some(here) = self.costs[node] else { continue };
+            if !is_passable(node) {
+                continue;
+            }
+            for next in graph.neighbours(node) {
+                if self.costs[next].is_none_or(|known| known > here)
+                    && let Some(cost) = step(next, here)
+                {
+                    self.offer(next, cost, cost == here);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, node: usize, cost: u32, is_free: bool) {
+        match self.costs[node] {
+            Some(known) if known <= cost => return,
+            Some(_) => {}
+            None => self.reached.push(node),
+        }
+        self.costs[node] = Some(cost);
+        if is_free { self.queue.push_front(node) } else { self.queue.push_back(node) }
+    }
+
+    #[inline]
+    pub fn cost(&self, node: usize) -> Option<u32> {
+        self.costs[node]
     }
 }
