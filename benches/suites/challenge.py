@@ -50,7 +50,9 @@ def our_answer(csp: Path, flatzinc: Path) -> Answer:
     result = run_once([csp, "fzn", "-f", "-t", SECONDS * 1000, flatzinc])
     require("=====" in result.output or "-----" in result.output, f"csp refused {flatzinc.name}")
     name = flatzinc.read_text().split()[-1].rstrip(";")
-    return read_answer(flatzinc, re.sub(rf"^{name} =", "_objective =", result.output, flags=re.MULTILINE), result.seconds)
+    return read_answer(
+        flatzinc, re.sub(rf"^{name} =", "_objective =", result.output, flags=re.MULTILINE), result.seconds
+    )
 
 
 def their_answer(flatzinc: Path) -> Answer:

@@ -85,8 +85,11 @@ enum Command {
     #[command(after_help = "Examples:\n  csp fzn --install && minizinc --solver csp model.mzn\n  csp fzn -a model.fzn")]
     Fzn(fzn::Arguments),
     /// List the bundled genres and the library's functions
-    #[command(after_help = "Example:\n  csp list")]
-    List,
+    #[command(after_help = "Examples:\n  csp list\n  csp list loop rooms")]
+    List {
+        /// List only what mentions all these words, in its name, family or rules
+        words: Vec<String>,
+    },
     /// Print a starter file for a bundled genre; for one that reads data, write it here with its data files
     #[command(after_help = "Examples:\n  csp new killer > mine.csp\n  csp new roster")]
     New {
@@ -125,7 +128,7 @@ fn dispatch(command: Command, registry: &Registry, interruption: &Limits) -> Res
         Command::Hint(arguments) => hint::run(arguments, &invocation(&arguments.options)),
         Command::Generate(arguments) => generate::run(arguments, &invocation(&arguments.options)),
         Command::Fzn(arguments) => fzn::run(arguments, interruption),
-        Command::List => list::list(registry),
+        Command::List { words } => list::list(registry, words),
         Command::New { genre } => list::new(genre),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,6 +7,7 @@ mod compatibility;
 mod endings;
 mod data;
 mod errors;
+mod graphs;
 mod language;
 mod library;
 mod limits;

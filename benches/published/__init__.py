@@ -1,0 +1,1 @@
+"""Puzzles and solutions as SmilingWayne/puzzlekit-dataset writes them."""
