@@ -6,18 +6,21 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::Job;
+use crate::compile::{Job, Plan};
 use crate::diagnostic::{Result, Span};
 use crate::engine::Limits;
 use crate::model::{Expr, Model};
-use crate::search::{Auto, Searcher, Settings, Step, minimal_conflict};
+use crate::search::{Auto, Learner, Searcher, Settings, Step, minimal_conflict};
 
 /// Rules are tried one at a time, for a plain contradiction, only if there are this few.
 const MOST_TRIED_ALONE: usize = 5000;
-/// The work that a trial of some rules gets at first. It is halved whenever a trial uses it up, but
-/// stays at least `MARGIN` times that of the longest refutation.
-const FIRST_PATIENCE: u64 = 200_000_000;
-const MARGIN: u64 = 3;
+/// The work that the trials of rules get together, and how often they get that of the longest refutation on top.
+const BUDGET: u64 = 250_000_000;
+const REFUTATIONS: u64 = 4;
+/// One trial may take this share of what is left, so that a hard one cannot starve the rest.
+const LARGEST_SHARE: u64 = 8;
+/// The work of the first turn in a trial. Each later one is twice as long.
+const FIRST_TURN: u64 = 100_000;
 
 /// By their places in the model.
 pub(crate) struct Conflict {
@@ -43,8 +46,10 @@ struct Blamer<'a> {
     rules: Vec<Vec<Expr>>,
     clues: Vec<Vec<Expr>>,
     limits: &'a Limits,
-    patience: Cell<u64>,
+    /// The work done in bounded trials, and the most that one took to refute.
+    spent: Cell<u64>,
     longest_refutation: Cell<u64>,
+    has_given_up: Cell<bool>,
 }
 
 /// The model must have no solution.
@@ -54,8 +59,8 @@ pub(crate) fn find_conflict(model: &Model, limits: &Limits) -> Result<Conflict> 
         .iter()
         .map(|clue| if clue.is_supplied() { clue.condition().conjuncts() } else { Vec::new() })
         .collect();
-    let (patience, longest_refutation) = (FIRST_PATIENCE.into(), 0.into());
-    let blamer = Blamer { model, rules: model.conditions_by_rule(), clues, limits, patience, longest_refutation };
+    let (rules, (spent, longest_refutation, has_given_up)) = (model.conditions_by_rule(), Default::default());
+    let blamer = Blamer { model, rules, clues, limits, spent, longest_refutation, has_given_up };
     let all_rules: Vec<usize> = (0..model.rules.len()).filter(|&rule| !blamer.rules[rule].is_empty()).collect();
     let all_clues: Vec<usize> = model.supplied_clues().collect();
     let (likely_rules, likely_clues) =
@@ -77,7 +82,7 @@ pub(crate) fn find_conflict(model: &Model, limits: &Limits) -> Result<Conflict> 
             suspects.push(suspect);
         }
     }
-    Ok(Conflict { clues, rules, suspects, is_minimal: blamer.patience.get() == FIRST_PATIENCE })
+    Ok(Conflict { clues, rules, suspects, is_minimal: !blamer.has_given_up.get() })
 }
 
 impl Blamer<'_> {
@@ -99,12 +104,38 @@ impl Blamer<'_> {
         }
         let mut search = Auto::new(&plan, &Settings::default());
         search.start(&[], self.limits);
-        let bounded = self.patience.get().max(MARGIN * self.longest_refutation.get());
-        let before = search.work();
-        let step = search.advance(if effort == Effort::Bounded { before + bounded } else { u64::MAX })?;
+        if effort == Effort::Search {
+            return Ok(search.advance(u64::MAX)? == Step::Exhausted);
+        }
+        self.refutes_in_time(&plan, &mut search)
+    }
+
+    /// A trial near a shortage is just short or just enough. Linear programming sees either at once,
+    /// where search may not, so the two take turns.
+    fn refutes_in_time(&self, plan: &Plan, search: &mut Auto<'_>) -> Result<bool> {
+        let left = (BUDGET + REFUTATIONS * self.longest_refutation.get()).saturating_sub(self.spent.get());
+        let (mut relaxed, mut turn, mut work) = (None, FIRST_TURN, 0);
+        let mut take_turn = |searcher: &mut dyn Searcher, length: u64| {
+            let before = searcher.work();
+            let step = searcher.advance(before + length);
+            work += searcher.work() - before;
+            step
+        };
+        let mut step = take_turn(search, turn)?;
+        while step == Step::Paused && turn * 4 <= left / LARGEST_SHARE {
+            if !plan.relaxation.is_empty() {
+                let learner = || Learner::new(plan, &Settings { limits: self.limits.clone(), ..Settings::default() });
+                step = take_turn(relaxed.get_or_insert_with(|| learner().with_linear_programming()), turn * 2)?;
+            }
+            turn *= 2;
+            if step == Step::Paused {
+                step = take_turn(search, turn)?;
+            }
+        }
+        self.spent.update(|spent| spent + work);
         match step {
-            Step::Exhausted => self.longest_refutation.set(self.longest_refutation.get().max(search.work() - before)),
-            Step::Paused => self.patience.set(self.patience.get() / 2),
+            Step::Exhausted => self.longest_refutation.update(|longest| longest.max(work)),
+            Step::Paused => self.has_given_up.set(true),
             Step::Solution => {}
         }
         Ok(step == Step::Exhausted)

@@ -61,11 +61,11 @@ pub(super) fn find_shortage(model: &Model, conflict: &[usize]) -> Option<Shortag
     if statements.len() > MOST_STATEMENTS {
         return None;
     }
-    let among = |is_counted: &dyn Fn(usize) -> bool| {
+    let among = |which: &str, is_counted: &dyn Fn(usize) -> bool| {
         let ledger = Ledger::new(model, &statements, is_counted);
-        (1..1 << statements.len()).find_map(|demanding| ledger.balance(demanding))
+        (1..1 << statements.len()).find_map(|demanding| ledger.balance(demanding, which))
     };
-    among(&|_| true).or_else(|| among(&|rule| conflict.contains(&rule)))
+    among("all the rules", &|_| true).or_else(|| among("these rules", &|rule| conflict.contains(&rule)))
 }
 
 impl<'a> Ledger<'a> {
@@ -83,7 +83,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// `demanding` has a bit for each statement whose lower limits are added up. The others give upper limits.
-    fn balance(&self, demanding: usize) -> Option<Shortage> {
+    fn balance(&self, demanding: usize, which: &str) -> Option<Shortage> {
         let is_demanding = |statement: usize| demanding >> statement & 1 == 1;
         let (mut needed, mut available, mut demands) = (0i64, 0i64, vec![0; self.statements.len()]);
         let mut net: BTreeMap<usize, Vec<(i64, &Expr)>> = BTreeMap::new();
@@ -106,10 +106,10 @@ impl<'a> Ledger<'a> {
         for (&variable, terms) in &net {
             available = available.checked_add(self.greatest(variable, terms, &mut values)?)?;
         }
-        let place = |(span, &count): (&&Span, &usize)| {
-            (count > 0).then(|| format!("{} of {}:{}", text::counted(count, "sum"), span.source.name, span.line()))
-        };
-        let demand = text::listed(&self.statements.iter().zip(&demands).filter_map(place).collect::<Vec<_>>());
+        let asking = self.statements.iter().zip(&demands).filter(|(_, count)| **count > 0);
+        let mut places: Vec<String> = asking.map(|(span, _)| format!("{}:{}", span.source.name, span.line())).collect();
+        places.dedup();
+        let demand = format!("{which} of {}", text::listed(&places));
         (demands.iter().sum::<usize>() > 1 && needed > available).then_some(Shortage { needed, available, demand })
     }
 

@@ -76,7 +76,7 @@ impl<'a> Learner<'a> {
     }
 
     /// Solves the linear relaxation at every node, and branches on its fractions.
-    pub(super) fn with_linear_programming(self) -> Learner<'a> {
+    pub fn with_linear_programming(self) -> Learner<'a> {
         Learner { relaxer: Relaxer::for_bounding(self.plan), ..self }
     }
 
