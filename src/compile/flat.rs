@@ -9,6 +9,8 @@ use crate::model::{Interval, ValueSet};
 
 /// Wider gaps in a domain become clauses instead of holes.
 const WIDEST_HOLLOWED: u64 = 256;
+/// A linear program with more rows than this would take much memory, and is seldom solved in time.
+const MOST_RELAXED: usize = 100_000;
 
 pub(super) struct Flat {
     pub domains: Domains,
@@ -36,6 +38,10 @@ impl Flat {
             Default::default();
         let domains = Domains::new();
         Flat { domains, parts, short_sums, implied, redundant, rows, indicators, congruences, circuits, lookups }
+    }
+
+    pub fn is_too_large_to_relax(&self) -> bool {
+        self.parts.linears.len() + self.rows.len() > MOST_RELAXED
     }
 
     pub fn bounds(&self, variable: Var) -> Interval {

@@ -52,6 +52,11 @@ impl<'a> Flattener<'a> {
         Flattener { flat, job, views, shared, tabulator, implicates, variables, atoms, enforced, limits, steps: 0 }
     }
 
+    /// Frees the tables of shared parts, before the engine takes its own memory.
+    pub fn finish(self) -> Flat {
+        self.flat
+    }
+
     fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> Flattened<T>) -> Flattened<T> {
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(32) {
@@ -243,7 +248,7 @@ impl<'a> Flattener<'a> {
             let result = offered.unwrap_or_else(|| {
                 this.flat.new_variable((low.max(least.into()) as i64, high.min(most.into()) as i64))
             });
-            if this.job.cost.is_some() {
+            if this.job.cost.is_some() && !this.flat.is_too_large_to_relax() {
                 this.flat.rows.extend(function.relax(&arguments, result, &this.flat.domains));
                 if (&**function as &dyn Any).is::<Element>() {
                     this.flat.lookups.push((result, arguments.clone()));

@@ -27,7 +27,7 @@ impl Flattener<'_> {
             Kind::Linear { factors, operands, constant } => (&factors[..], &operands[..], *constant),
             _ => (&[1][..], std::slice::from_ref(expr), 0),
         };
-        let mut form = Form { terms: Vec::new(), constant: constant.into() };
+        let mut form = Form { terms: Vec::with_capacity(operands.len()), constant: constant.into() };
         let mut views = Vec::with_capacity(operands.len());
         for (&factor, operand) in factors.iter().zip(operands) {
             if operand.is_boolean() {

@@ -71,7 +71,7 @@ impl Job<'_> {
                 phase.variables.iter().map(|variable| flattener.variable(variable)).collect::<Result<_, _>>()?;
             phases.push(Phase { variables, order: phase.order, values: phase.values });
         }
-        let mut flat = flattener.flat;
+        let mut flat = flattener.finish();
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;

@@ -13,6 +13,10 @@ const LARGEST_ASSIGNMENT: u64 = 10_000;
 
 /// The stated sums; with `in_full`, also what the functions, all-differents and clauses imply.
 pub(super) fn rows(flat: &mut Flat, in_full: bool) -> Vec<Row> {
+    if flat.is_too_large_to_relax() {
+        flat.rows = Vec::new();
+        return Vec::new();
+    }
     let recorded = std::mem::take(&mut flat.rows);
     let (parts, domains) = (&flat.parts, &flat.domains);
     let stated = parts.linears.iter().map(row_of).chain(recorded);

@@ -61,6 +61,10 @@ impl Agenda {
         let (team, bit) = self.last;
         let known = subscriptions.pop_if(|latest| latest.team == team).map_or([0; 4], |latest| latest.members);
         let members = std::array::from_fn(|flag| known[flag] | bit & every(wake as u8, flag));
+        // Most variables of a large model have a subscription or two.
+        if subscriptions.len() < 2 {
+            subscriptions.reserve_exact(1);
+        }
         subscriptions.push(Subscription { team, members });
     }
 

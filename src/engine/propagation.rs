@@ -216,6 +216,11 @@ impl Engine {
         self.clauses.volume()
     }
 
+    /// A measure of a clone's memory, in units of roughly 150 bytes.
+    pub fn size(&self) -> usize {
+        self.domains.variable_count() + self.installed.len() + self.clauses.volume() / 4
+    }
+
     pub fn is_refuted(&self) -> bool {
         self.refuted
     }

@@ -3,9 +3,9 @@
 mod clue_files;
 mod commands;
 mod compatibility;
+mod data;
 #[cfg(unix)]
 mod endings;
-mod data;
 mod errors;
 mod graphs;
 mod language;

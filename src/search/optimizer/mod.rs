@@ -23,6 +23,8 @@ use tours::Salesman;
 use turns::Turns;
 use worker::{Incumbent, Worker};
 
+/// Each search has its own engine, so beyond this much `Engine::size` in all, the least needed get no seat.
+const ROOM: usize = 600_000;
 /// The shortest turn. Later ones are a share of all the work so far, up to a limit.
 const SHORTEST_TURN: u64 = 20_000;
 const LONGEST_TURN: u64 = 2_000_000;
@@ -77,8 +79,15 @@ impl<'a> Optimizer<'a> {
     }
 
     fn add_seat(&mut self, role: Role, delay: f64) {
-        self.seats.push(Seat { role, worker: None, knows: None, last_success: 0 });
-        self.turns.add(delay);
+        if self.has_room_for(role) {
+            self.seats.push(Seat { role, worker: None, knows: None, last_success: 0 });
+            self.turns.add(delay);
+        }
+    }
+
+    fn has_room_for(&self, role: Role) -> bool {
+        let others = [Role::Lns, Role::DepthFirst, Role::CoreGuided, Role::BranchAndCut];
+        others.iter().position(|&other| other == role).is_none_or(|rank| (rank + 2) * self.plan.engine.size() <= ROOM)
     }
 
     fn head_start(&self) -> f64 {
