@@ -2,8 +2,7 @@
 
 use num_integer::Integer;
 
-use super::flatten::{Flattened, Flattener, Meaning};
-use super::form::Form;
+use super::flattener::{Flattened, Flattener, Form, Meaning};
 use crate::constraints::{Linear, LinearExcept};
 use crate::engine::{Atom, Quantity, Row, Var};
 use crate::model::{Expr, Interval, Kind, ValueSet};

@@ -1,8 +1,7 @@
 //! Flattens a division of a wide variable by a constant into a sum, which prunes and explains better.
 
 use super::flat::Flat;
-use super::flatten::{Flattener, Meaning};
-use super::form::Form;
+use super::flattener::{Flattener, Form, Meaning};
 use crate::constraints::{Congruence, Congruences, Division, Part, as_division};
 use crate::engine::{Atom, Piece, Var};
 use crate::model::{Function, ValueSet};

@@ -3,48 +3,15 @@
 //! Every variable made here is a total function of the model's variables, and propagation fixes it
 //! once they are fixed. So it neither adds solutions nor takes any away.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::flat::Flat;
-use super::form::Form;
+use super::flattener::{Flattened, Flattener, Meaning};
 use super::job::{Job, Subject};
-use super::tabulate::Tabulator;
-use super::truth_table::Implicates;
 use crate::constraints::{AllDifferent, Circuit, Element, Enforced, Redundant};
-use crate::engine::{Atom, Limits, Piece, Stopped, Var, simplify_clause};
-use crate::model::{Constraint, Expr, Function, Interval, Kind, ValueSet, with_stack};
-
-pub(super) type Flattened<T> = Result<T, Stopped>;
-
-/// What a new variable stands for, so that equal things share one.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Meaning {
-    Sum(Form),
-    Comparison(Form, ValueSet),
-    Disjunction(Vec<Atom>),
-    Truth(Atom),
-    Quotient(Var, i64),
-    Remainder(Var, i64),
-    Call(TypeId, u32, Vec<Var>),
-}
-
-pub(super) struct Flattener<'a> {
-    pub flat: Flat,
-    pub job: &'a Job<'a>,
-    pub views: &'a [Var],
-    pub shared: FxHashMap<Meaning, Var>,
-    pub tabulator: Tabulator,
-    pub implicates: Implicates,
-    /// By address. The expressions are kept so that no other gets the same one.
-    variables: FxHashMap<usize, (Var, Expr)>,
-    atoms: FxHashMap<usize, (Atom, Expr)>,
-    enforced: FxHashSet<(usize, bool, Atom)>,
-    limits: &'a Limits,
-    steps: u32,
-}
+use crate::engine::{Atom, Limits, Piece, Var, simplify_clause};
+use crate::model::{Constraint, Expr, Function, Interval, Kind, with_stack};
 
 impl<'a> Flattener<'a> {
     pub fn new(job: &'a Job<'a>, flat: Flat, views: &'a [Var], limits: &'a Limits) -> Flattener<'a> {

@@ -1,16 +1,9 @@
 //! Flattens sums.
 
-use super::flatten::{Flattened, Flattener, Meaning};
+use super::flattener::{Flattened, Flattener, Form, Meaning};
 use crate::constraints::{Term, range_of};
 use crate::engine::{Atom, LARGEST_VALUE, Var};
 use crate::model::{Expr, Interval, Kind, ValueSet};
-
-/// A sum over distinct open variables without offsets, in order. Its value fits in 64 bits.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Form {
-    pub terms: Vec<Term>,
-    pub constant: i128,
-}
 
 impl Form {
     pub fn negated(&self) -> Form {

@@ -8,6 +8,7 @@ mod differences;
 mod division;
 mod flat;
 mod flatten;
+mod flattener;
 mod form;
 mod houses;
 mod implied_sums;

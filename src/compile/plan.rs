@@ -1,7 +1,7 @@
 //! The steps of compiling, and their result.
 
 use super::flat::atom_in;
-use super::flatten::Flattener;
+use super::flattener::Flattener;
 use super::job::{Job, Subject};
 use super::lanes::{Request, Tables};
 use super::objective::Objective;

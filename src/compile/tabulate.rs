@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::flatten::Flattener;
+use super::flattener::{Flattener, Tabulator};
 use crate::constraints::{Enforced, Table};
 use crate::engine::{Atom, Var};
-use crate::model::{Evaluator, Expr, Function, Kind};
+use crate::model::{Expr, Function, Kind};
 
 const LARGEST_EXPRESSION: u32 = 200;
 /// Operations evaluated for one table, and for all the tables of a plan.
@@ -17,14 +17,6 @@ const MOST_STEPS_IN_ALL: u64 = 30_000_000;
 /// What storing a tuple counts as, and calling a function for one.
 const LEAST_STEPS_PER_TUPLE: u64 = 8;
 const STEPS_PER_CALL: u64 = 32;
-
-#[derive(Default)]
-pub(super) struct Tabulator {
-    evaluator: Evaluator,
-    /// By model variable.
-    values: Vec<i64>,
-    steps: u64,
-}
 
 /// The variables under a small expression.
 struct Scope {

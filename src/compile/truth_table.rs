@@ -1,19 +1,11 @@
 //! Turns a comparison of a sum of a few Booleans into clauses: its prime implicates (Quine, "The
 //! problem of simplifying truth functions", 1952), on which unit propagation is domain consistent.
 
-use rustc_hash::FxHashMap;
-
-use super::flatten::{Flattened, Flattener};
+use super::flattener::{Flattened, Flattener, Implicate, Table};
 use crate::engine::{Atom, bits};
 use crate::model::{Expr, Kind, ValueSet};
 
 const MOST_BOOLEANS: usize = 5;
-
-/// The number of inputs, and a bit for each combination of them that is allowed.
-type Table = (usize, u32);
-/// A clause over numbered inputs: which of them occur, and which of those are false in it.
-type Implicate = (u32, u32);
-pub(super) type Implicates = FxHashMap<Table, Vec<Implicate>>;
 
 impl Flattener<'_> {
     /// The inputs, if this is a sum of a few Booleans.
