@@ -10,7 +10,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from suites import challenge, cliffs, covers, genres, hard, planning, setter, specialists, variants
+from suites import challenge, cliffs, covers, genres, hard, planner, planning, setter, specialists, variants
 from suites.harness import Bench
 
 SUITES = {
@@ -23,6 +23,7 @@ SUITES = {
     "planning": planning.run,
     "challenge": challenge.run,
     "setter": setter.run,
+    "planner": planner.run,
 }
 
 

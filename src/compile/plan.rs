@@ -12,6 +12,9 @@ use crate::constraints::Precedence;
 use crate::engine::{Atom, Domains, Engine, Limits, Row, Stopped, Var};
 use crate::model::{Expr, Phase};
 
+/// Among more conditions than this, side conditions are not looked for: each filter takes kilobytes.
+const MOST_SCREENED: usize = 100_000;
+
 /// A compiled job, shared by every search of it.
 pub(crate) struct Plan {
     /// At its fixpoint before any decision. Each search starts from a clone.
@@ -49,6 +52,7 @@ impl Job<'_> {
         // An optimiser gains more from the flattened conditions, which it can relax and learn from.
         let side_conditions = match self.cost {
             Some(_) => SideConditions::default(),
+            None if remaining.len() > MOST_SCREENED => SideConditions::default(),
             None => SideConditions::take_from(&mut remaining, &view_of, &flat.domains, limits)?,
         };
         let mut flattener = Flattener::new(&self, flat, &views, limits);
