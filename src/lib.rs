@@ -54,7 +54,7 @@ pub use search::{Assumed, Best, Count, Search, Solution, Solutions, Solver, Stat
 
 /// What a [`Puzzle`] answers. Each report is serialised as the `csp` command's JSON.
 pub mod report {
-    pub use crate::model::Constant;
+    pub use crate::model::{Constant, Synopsis};
     pub use crate::puzzle::{
         Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
         Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Verdict,

@@ -54,7 +54,7 @@ pub(super) fn list(registry: &Registry, words: &[String]) -> Result<u8> {
         }
     }
     for group in GROUPS {
-        for (_, definition) in registry.definitions().filter(|(_, definition)| definition.group == group) {
+        for definition in registry.synopses().filter(|definition| definition.group == group) {
             let line = format!("{:32} {}", definition.signature, definition.summary);
             listing.add(&format!("{group} functions"), &line, group);
         }

@@ -39,6 +39,6 @@ pub(crate) use expr::Kind;
 pub(crate) use grid::Grid;
 pub(crate) use parts::*;
 pub(crate) use registry::Definition;
-pub use registry::Registry;
+pub use registry::{Registry, Synopsis};
 pub use set::ValueSet;
 pub(crate) use value::{Array, Axis, Enumeration, Record, Row, Value, range_length};

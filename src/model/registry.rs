@@ -23,6 +23,18 @@ pub(crate) struct Definition {
     body: Arc<Body>,
 }
 
+/// How a function of a [`Registry`] is described to people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Synopsis<'a> {
+    /// Its name and parameters, such as `table(xs, tuples)`.
+    pub signature: &'a str,
+    /// What it gives.
+    pub summary: &'a str,
+    /// The heading that it stands under, such as `Geometry`.
+    pub group: &'a str,
+}
+
 /// The functions that a `.csp` file can call: the library, and any of your own.
 ///
 /// ```
@@ -93,6 +105,15 @@ impl Registry {
 
     pub(crate) fn get(&self, name: &str) -> Option<&Definition> {
         self.definitions.get(name)
+    }
+
+    /// Describes each function, as `csp list` does.
+    pub fn synopses(&self) -> impl Iterator<Item = Synopsis<'_>> {
+        self.definitions.values().map(|Definition { signature, summary, group, .. }| Synopsis {
+            signature,
+            summary,
+            group,
+        })
     }
 
     pub(crate) fn definitions(&self) -> impl Iterator<Item = (&str, &Definition)> {

@@ -8,6 +8,7 @@ mod data;
 mod endings;
 mod errors;
 mod graphs;
+mod imports;
 mod language;
 mod library;
 mod limits;
