@@ -5,16 +5,15 @@ covers its whole process; CP-SAT's starts when its reader, which is slow Python,
 """
 
 import re
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from .harness import PEERS, ROOT, Bench, require, row, run_once, table
+from .harness import PEERS, ROOT, Bench, flatten, require, row, run_once, table
 
 SECONDS = 10
 CP_SAT = PEERS / "cpsat_flatzinc"
-LIBRARIES = {"csp": ROOT / "src" / "flatzinc" / "mznlib", "cpsat": CP_SAT / "mznlib"}
+LIBRARY = ROOT / "src" / "flatzinc" / "mznlib"
 
 
 @dataclass
@@ -29,30 +28,20 @@ class Answer:
         return f"{found}, proved in {self.seconds:.2f} s" if self.proved else found
 
 
-def compile_for(solver: str, model: Path, data: list[Path], output: Path) -> Path:
-    command = ["minizinc", "-c", "--solver", "gecode", "-G", "std", "-I", str(LIBRARIES[solver]), "--no-output-ozn"]
-    command += ["--output-objective", "--output-mode", "dzn", "-o", str(output), str(model), *map(str, data)]
-    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
-    return output
-
-
 def read_answer(flatzinc: Path, output: str, seconds: float) -> Answer:
     goal = flatzinc.read_text().rstrip().rsplit("\n", 1)[-1]
     found = "----------" in output
     complete = "==========" in output or "UNSATISFIABLE" in output
     if not found or goal.endswith("satisfy;"):
         return Answer(0 if found else None, found or complete, seconds)
-    objective = int(re.findall(r"^_objective = (-?\d+);", output, re.MULTILINE)[-1])
+    objective = int(re.findall(r"^(?:_objective = |%%%mzn-stat: objective=)(-?\d+)", output, re.MULTILINE)[-1])
     return Answer(-objective if " maximize " in goal else objective, complete, seconds)
 
 
 def our_answer(csp: Path, flatzinc: Path) -> Answer:
-    result = run_once([csp, "fzn", "-f", "-t", SECONDS * 1000, flatzinc])
+    result = run_once([csp, "fzn", "-f", "-s", "-t", SECONDS * 1000, flatzinc])
     require("=====" in result.output or "-----" in result.output, f"csp refused {flatzinc.name}")
-    name = flatzinc.read_text().split()[-1].rstrip(";")
-    return read_answer(
-        flatzinc, re.sub(rf"^{name} =", "_objective =", result.output, flags=re.MULTILINE), result.seconds
-    )
+    return read_answer(flatzinc, result.output, result.seconds)
 
 
 def their_answer(flatzinc: Path) -> Answer:
@@ -81,10 +70,10 @@ def run(bench: Bench) -> None:
     table(f"MiniZinc Challenge, {SECONDS} s each", "Problem", "csp", "CP-SAT", "csp's score")
     scores = []
     for line in (bench.data / "challenge.tsv").read_text().splitlines()[1:]:
-        model, *data = [bench.challenge / path for path in line.split()]
-        ours = our_answer(bench.csp, compile_for("csp", model, data, bench.scratch / "csp.fzn"))
-        theirs = their_answer(compile_for("cpsat", model, data, bench.scratch / "cpsat.fzn"))
+        sources = [bench.challenge / path for path in line.split()]
+        ours = our_answer(bench.csp, flatten(LIBRARY, sources, bench.scratch / "csp.fzn"))
+        theirs = their_answer(flatten(CP_SAT / "mznlib", sources, bench.scratch / "cpsat.fzn"))
         require(not contradicts(ours, theirs) and not contradicts(theirs, ours), f"{line}: {ours} beside {theirs}")
         scores.append(score(ours, theirs))
-        row(str(model.parent.relative_to(bench.challenge)), str(ours), str(theirs), f"{scores[-1]:.2f}")
+        row(str(sources[0].parent.relative_to(bench.challenge)), str(ours), str(theirs), f"{scores[-1]:.2f}")
     row(f"All {len(scores)}", "", "", f"{sum(scores) / len(scores):.0%}")

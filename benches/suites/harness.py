@@ -1,8 +1,10 @@
 """Building the programs, timing whole processes, and printing tables."""
 
+import json
 import os
 import shutil
 import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -83,6 +85,26 @@ def within(work: str, ours: float, peer: str, theirs: float, target: float) -> N
     row(work, duration(ours), f"{peer}: {duration(theirs)}", ratio, f"{target:g}×: {verdict}")
 
 
+def flatten(library: Path, sources: list[Path], output: Path) -> Path:
+    """Compiles MiniZinc with a library of global constraints.
+
+    The library is given as a solver's, since the standard one would hide a folder given with -I.
+    """
+    solver = {
+        "id": "org.bench",
+        "name": "bench",
+        "version": "1",
+        "mznlib": str(library),
+        "executable": [sys.executable],
+    }
+    (output.parent / "bench.msc").write_text(json.dumps(solver))
+    command = ["minizinc", "-c", "--solver", "org.bench", "--no-output-ozn", "-o", str(output), *map(str, sources)]
+    subprocess.run(
+        command, check=True, stderr=subprocess.DEVNULL, env={**os.environ, "MZN_SOLVER_PATH": str(output.parent)}
+    )
+    return output
+
+
 def sudoku_houses(side: int) -> list[list[int]]:
     box, cells = isqrt(side), range(side * side)
     labels = [(cell // side, cell % side, cell // side // box * box + cell % side // box) for cell in cells]
@@ -143,9 +165,7 @@ class Bench:
     def flatzinc(self, model: Path, data: str, solver: str) -> Path:
         """Compiles a model for a solver, with its all-different passed on whole."""
         output = self.scratch / f"{model.stem}-{solver}.fzn"
-        library = ["-I", str(ROOT / "benches" / "families" / solver)]
-        command = ["minizinc", "-c", "--solver", "gecode", "-G", "std", *library, "--no-output-ozn", "-o", str(output)]
-        subprocess.run([*command, str(model), str(self.file("data.dzn", data))], check=True, stderr=subprocess.DEVNULL)
+        flatten(ROOT / "benches" / "families" / solver, [model, self.file("data.dzn", data)], output)
         if solver == "pumpkin":
             # It searches freely, but cannot read this annotation.
             output.write_text(output.read_text().replace("dom_w_deg", "first_fail"))
