@@ -21,7 +21,7 @@ impl Linear {
 
     /// What the terms add up to, if this is an equation that always holds.
     pub fn total(&self) -> Option<i128> {
-        self.low.filter(|_| self.low == self.high && self.guard == Atom::TRUE)
+        if self.low == self.high && self.guard == Atom::TRUE { self.low } else { None }
     }
 }
 

@@ -2,6 +2,7 @@
 //! an objective, and fixes variables by their reduced costs.
 
 mod certificate;
+mod dives;
 mod inverse;
 mod program;
 mod pseudo_costs;
@@ -9,15 +10,15 @@ mod simplex;
 
 use crate::compile::Plan;
 use crate::engine::{Atom, Domains, Engine, Inequality, Quantity, Stopped, Test, Var};
+use dives::Dives;
 use program::Program;
 use pseudo_costs::PseudoCosts;
 use simplex::{Simplex, Status};
 
-/// Without an objective, the conflicts before the first try at refuting, and the part of all work it may take.
-const CONFLICTS_BEFORE_REFUTING: u64 = 100;
-const REFUTING_SHARE: u64 = 4;
 /// The work between two looks at the limits.
 const SLICE: u64 = 200_000;
+/// What is left of its promise after each slice in which it has not solved the root.
+const PATIENCE: f64 = 0.97;
 /// Solving one node is given up after this many pivots for each row and column.
 const PIVOTS_PER_VARIABLE: u64 = 5;
 /// A value closer than this to a whole number counts as one.
@@ -36,10 +37,8 @@ pub(super) enum Tightened {
 
 enum Purpose {
     Idle,
-    /// It runs before the first decision, once there have been `due` conflicts.
-    Refuting {
-        due: u64,
-    },
+    /// It runs now and then.
+    Refuting(Dives),
     /// It runs at every node.
     Bounding,
 }
@@ -73,7 +72,8 @@ pub(super) struct Relaxer<'a> {
 impl<'a> Relaxer<'a> {
     pub fn for_refuting(plan: &'a Plan) -> Relaxer<'a> {
         let is_useful = plan.objective.is_none() && plan.relaxation.len() > 1;
-        Relaxer::new(plan, if is_useful { Purpose::Refuting { due: CONFLICTS_BEFORE_REFUTING } } else { Purpose::Idle })
+        let may_branch = (plan.is_free || plan.phases.is_empty()) && !plan.has_start();
+        Relaxer::new(plan, if is_useful { Purpose::Refuting(Dives::new(may_branch)) } else { Purpose::Idle })
     }
 
     pub fn for_bounding(plan: &'a Plan) -> Relaxer<'a> {
@@ -86,8 +86,8 @@ impl<'a> Relaxer<'a> {
 
     /// The assumptions have changed.
     pub fn start(&mut self, failures: u64) {
-        if let Purpose::Refuting { due } = &mut self.purpose {
-            *due = failures + CONFLICTS_BEFORE_REFUTING;
+        if let Purpose::Refuting(dives) = &mut self.purpose {
+            dives.postpone(failures);
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Relaxer<'a> {
     /// From 0 to 1, how well it bounds the objective, if that is what it is for.
     pub fn promise(&self) -> Option<f64> {
         match self.purpose {
-            Purpose::Bounding => Some(self.strength),
+            Purpose::Bounding => Some(self.strength.max(f64::MIN_POSITIVE)),
             _ if self.relaxation.is_some() && self.plan.objective.is_some() => Some(0.0),
             _ => None,
         }
@@ -113,16 +113,17 @@ impl<'a> Relaxer<'a> {
         failures: u64,
         work: u64,
     ) -> Result<Tightened, Stopped> {
-        match self.purpose {
-            Purpose::Bounding => self.run(engine, at_top, failures),
-            Purpose::Refuting { due } if at_top && failures >= due && self.work() * REFUTING_SHARE <= work => {
-                self.run(engine, at_top, failures)
-            }
-            _ => Ok(Tightened::Settled),
-        }
+        let own_work = self.work();
+        let is_due = match &mut self.purpose {
+            Purpose::Idle => false,
+            Purpose::Refuting(dives) => dives.is_due(at_top, failures, own_work, work),
+            Purpose::Bounding => true,
+        };
+        self.is_optimal = false;
+        if is_due { self.run(engine, at_top) } else { Ok(Tightened::Settled) }
     }
 
-    fn run(&mut self, engine: &mut Engine, at_top: bool, failures: u64) -> Result<Tightened, Stopped> {
+    fn run(&mut self, engine: &mut Engine, at_top: bool) -> Result<Tightened, Stopped> {
         let (plan, domains, objective) = (self.plan, &mut engine.domains, self.plan.objective.as_ref());
         let Relaxation { program, simplex, pseudo_costs } =
             &mut **self.relaxation.get_or_insert_with(|| Relaxation::new(plan));
@@ -140,6 +141,7 @@ impl<'a> Relaxer<'a> {
         if matches!(status, Status::Unfinished)
             && pivots < PIVOTS_PER_VARIABLE * (program.rows.len() + program.columns.len()) as u64
         {
+            self.strength *= if at_top { PATIENCE } else { 1.0 };
             return engine.limits.check().and(Ok(Tightened::Narrowed));
         }
         self.pivots_before = simplex.pivots;
@@ -149,10 +151,11 @@ impl<'a> Relaxer<'a> {
         }
         if at_top && let Some(objective) = objective {
             let start = plan.engine.domains.min(objective.variable) as f64 - offset;
-            self.strength = ((cost - start) / (limit - start)).powi(3).clamp(f64::MIN_POSITIVE, 1.0);
+            let gap = (limit - cost) / (limit - start).min((limit + offset).abs().max((cost + offset).abs()));
+            self.strength = (1.0 - gap).powi(3).clamp(0.0, 1.0);
         }
-        if let Purpose::Refuting { due } = &mut self.purpose {
-            *due = failures * 2;
+        if let Purpose::Refuting(dives) = &mut self.purpose {
+            dives.record(matches!(status, Status::Infeasible(_)));
         }
         let proof = match status {
             Status::Infeasible(multiples) => certificate::combine(program, &multiples, None),
@@ -176,7 +179,7 @@ impl<'a> Relaxer<'a> {
     /// A decision that cuts off the relaxation's solution. If that is whole, it is passed to `prefer`.
     #[inline]
     pub fn branch(&mut self, domains: &Domains, mut prefer: impl FnMut(Var, i64)) -> Option<Atom> {
-        if !self.is_optimal || !matches!(self.purpose, Purpose::Bounding) {
+        if !self.is_optimal || matches!(&self.purpose, Purpose::Refuting(dives) if !dives.may_branch) {
             return None;
         }
         let Relaxation { program, simplex, pseudo_costs } = self.relaxation.as_deref()?;

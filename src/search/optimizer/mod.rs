@@ -14,7 +14,7 @@ mod worker;
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
-use super::shares::depth_first_share;
+use super::shares::{History, depth_first_share};
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 use cores::CoreGuided;
@@ -31,6 +31,10 @@ const LONGEST_TURN: u64 = 2_000_000;
 const TURNS_PER_DOUBLING: u64 = 32;
 /// The work that the learner gets before the specialists join, and as much again for each variable.
 const HEAD_START: [f64; 2] = [200_000.0, 100.0];
+/// Depth-first search gets no more than this share beside the learner, unless the work that it has left
+/// seems less than so many times all the work so far.
+const BLIND_SHARE: f64 = 0.4;
+const GOOD_OUTLOOK: f64 = 300.0;
 /// The least priority of large neighbourhood search, and what a recent success adds.
 const LNS_PRIORITY: [f64; 2] = [0.25, 3.0];
 /// The least priority of a search that raises the bound, and what its promise adds.
@@ -69,13 +73,27 @@ pub(super) struct Optimizer<'a> {
     incumbent: Option<Incumbent>,
     bound: i64,
     work: u64,
+    depth_first_history: History,
+    depth_first_share: f64,
 }
 
 impl<'a> Optimizer<'a> {
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Optimizer<'a> {
         let settings = Settings { exchange: Some(settings.exchange.clone().unwrap_or_default()), ..settings.clone() };
-        let (assumptions, seats, turns, incumbent, work) = Default::default();
-        Optimizer { plan, settings, assumptions, seats, turns, incumbent, bound: i64::MIN, work }
+        let (assumptions, seats, turns, incumbent, work, depth_first_history) = Default::default();
+        let (bound, depth_first_share) = (i64::MIN, BLIND_SHARE);
+        Optimizer {
+            plan,
+            settings,
+            assumptions,
+            seats,
+            turns,
+            incumbent,
+            bound,
+            work,
+            depth_first_history,
+            depth_first_share,
+        }
     }
 
     fn add_seat(&mut self, role: Role, delay: f64) {
@@ -118,18 +136,27 @@ impl<'a> Optimizer<'a> {
         })
     }
 
-    /// Beside the learner's, which is 1.
+    /// Depth-first search gets most of the work only if its tree seems about to end.
+    fn share_out(&mut self, role: Role, worker: &dyn Worker) {
+        match role {
+            Role::DepthFirst => self.depth_first_history.record(worker.effort().0, worker.promise()),
+            Role::Learner if self.seats[0].role != Role::DepthFirst => self.depth_first_share = 0.0,
+            Role::Learner => {
+                let outlook = self.depth_first_history.remaining_work() / self.work as f64;
+                let most = if outlook < GOOD_OUTLOOK { 1.0 } else { BLIND_SHARE };
+                self.depth_first_share = depth_first_share(outlook, 1.0 - worker.promise()).min(most);
+            }
+            _ => {}
+        }
+    }
+
+    /// That of the learner and that of depth-first search add up to 1.
     fn priority(&self, seat: &Seat<'_>, worker: &dyn Worker) -> f64 {
         let recency = (seat.last_success as f64 + self.head_start()) / (worker.effort().0 as f64 + self.head_start());
         let found = if seat.last_success > 0 { recency * recency } else { 0.0 };
         match seat.role {
-            Role::Learner => 1.0,
-            Role::DepthFirst => {
-                let learner =
-                    self.seats.iter().find(|seat| seat.role == Role::Learner).and_then(|seat| seat.worker.as_ref());
-                let share = depth_first_share(f64::INFINITY, learner.map_or(0.0, |learner| 1.0 - learner.promise()));
-                share / (1.0 - share)
-            }
+            Role::Learner => 1.0 - self.depth_first_share,
+            Role::DepthFirst => self.depth_first_share,
             Role::Lns => LNS_PRIORITY[0] + LNS_PRIORITY[1] * recency * recency,
             Role::Salesman if worker.promise() == 1.0 => SALESMAN_PRIORITY,
             Role::CoreGuided | Role::BranchAndCut | Role::Salesman => match worker.promise() {
@@ -157,6 +184,7 @@ impl<'a> Optimizer<'a> {
         }
         self.bound = self.bound.max(worker.lower_bound());
         self.work += after - before;
+        self.share_out(self.seats[number].role, &*worker);
         self.turns.charge(number, after - before, self.priority(&self.seats[number], &*worker));
         self.seats[number].worker = Some(worker);
         step
