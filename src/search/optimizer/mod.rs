@@ -35,6 +35,9 @@ const HEAD_START: [f64; 2] = [200_000.0, 100.0];
 /// seems less than so many times all the work so far.
 const BLIND_SHARE: f64 = 0.4;
 const GOOD_OUTLOOK: f64 = 300.0;
+/// A search space of this few bits may well be searched to its end, so learning must do better to earn its turns.
+const SMALL_SPACE: f64 = 100.0;
+const SMALL_BLAME: f64 = 0.15;
 /// The least priority of large neighbourhood search, and what a recent success adds.
 const LNS_PRIORITY: [f64; 2] = [0.25, 3.0];
 /// The least priority of a search that raises the bound, and what its promise adds.
@@ -75,13 +78,15 @@ pub(super) struct Optimizer<'a> {
     work: u64,
     depth_first_history: History,
     depth_first_share: f64,
+    is_small: bool,
 }
 
 impl<'a> Optimizer<'a> {
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Optimizer<'a> {
         let settings = Settings { exchange: Some(settings.exchange.clone().unwrap_or_default()), ..settings.clone() };
         let (assumptions, seats, turns, incumbent, work, depth_first_history) = Default::default();
-        let (bound, depth_first_share) = (i64::MIN, BLIND_SHARE);
+        let bits = plan.visible.iter().chain(&plan.hidden).map(|&open| (plan.engine.domains.size(open) as f64).log2());
+        let (bound, depth_first_share, is_small) = (i64::MIN, BLIND_SHARE, bits.sum::<f64>() <= SMALL_SPACE);
         Optimizer {
             plan,
             settings,
@@ -93,6 +98,7 @@ impl<'a> Optimizer<'a> {
             work,
             depth_first_history,
             depth_first_share,
+            is_small,
         }
     }
 
@@ -143,8 +149,9 @@ impl<'a> Optimizer<'a> {
             Role::Learner if self.seats[0].role != Role::DepthFirst => self.depth_first_share = 0.0,
             Role::Learner => {
                 let outlook = self.depth_first_history.remaining_work() / self.work as f64;
-                let most = if outlook < GOOD_OUTLOOK { 1.0 } else { BLIND_SHARE };
-                self.depth_first_share = depth_first_share(outlook, 1.0 - worker.promise()).min(most);
+                let most = if outlook < GOOD_OUTLOOK || self.is_small { 1.0 } else { BLIND_SHARE };
+                let blamed = 1.0 - worker.promise() + if self.is_small { SMALL_BLAME } else { 0.0 };
+                self.depth_first_share = depth_first_share(outlook, blamed).min(most);
             }
             _ => {}
         }
@@ -157,6 +164,7 @@ impl<'a> Optimizer<'a> {
         match seat.role {
             Role::Learner => 1.0 - self.depth_first_share,
             Role::DepthFirst => self.depth_first_share,
+            Role::Lns if self.is_small => SPECIALIST_PRIORITY[0] + found,
             Role::Lns => LNS_PRIORITY[0] + LNS_PRIORITY[1] * recency * recency,
             Role::Salesman if worker.promise() == 1.0 => SALESMAN_PRIORITY,
             Role::CoreGuided | Role::BranchAndCut | Role::Salesman => match worker.promise() {
