@@ -2,18 +2,30 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::value::{Basis, Details, Enumeration, Value};
 use crate::diagnostic::{Error, Result, Span, text};
 
 impl Enumeration {
     pub fn new(name: Span, members: Vec<String>) -> Enumeration {
-        Enumeration(Arc::new(Details { basis: Basis::Declared(name), members, positions: OnceLock::new() }))
+        Enumeration(Arc::new(Details {
+            basis: Basis::Declared(name),
+            members,
+            positions: OnceLock::new(),
+            caseless: OnceLock::new(),
+        }))
     }
 
     pub fn of_keys(keys: Vec<Value>) -> Enumeration {
         let members = keys.iter().map(Value::label).collect();
         let are_text = keys.iter().all(|key| matches!(key, Value::Text(_)));
-        Enumeration(Arc::new(Details { basis: Basis::Keys { keys, are_text }, members, positions: OnceLock::new() }))
+        Enumeration(Arc::new(Details {
+            basis: Basis::Keys { keys, are_text },
+            members,
+            positions: OnceLock::new(),
+            caseless: OnceLock::new(),
+        }))
     }
 
     pub fn name(&self) -> &str {
@@ -48,10 +60,22 @@ impl Enumeration {
         self.members().iter().enumerate().position(|(place, name)| self.position(name) != Some(place))
     }
 
-    /// The member that a constant names.
+    /// The position of the only member with this name in any letter case.
+    fn caseless_position(&self, name: &str) -> Option<usize> {
+        let positions = self.0.caseless.get_or_init(|| {
+            let mut positions = FxHashMap::default();
+            for (place, name) in self.members().iter().enumerate() {
+                positions.entry(name.to_lowercase()).and_modify(|first| *first = None).or_insert(Some(place));
+            }
+            positions
+        });
+        *positions.get(&name.to_lowercase())?
+    }
+
+    /// The member that a constant names. People type a name in one case here and in another there.
     pub fn member(&self, name: &Value) -> Result<Value> {
         let label = name.label();
-        match self.position(&label) {
+        match self.position(&label).or_else(|| self.caseless_position(&label)) {
             Some(position) => Ok(Value::Member(self.clone(), position as i64 + 1)),
             None => Err(Error::new(format!("{} has no value {}", self.name(), name.brief()))
                 .with_any_help(self.suggestion(&label))),

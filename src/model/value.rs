@@ -73,6 +73,8 @@ pub(super) struct Details {
     pub basis: Basis,
     pub members: Vec<String>,
     pub positions: OnceLock<FxHashMap<String, usize>>,
+    /// By their names in lower case; `None` for one that several have.
+    pub caseless: OnceLock<FxHashMap<String, Option<usize>>>,
 }
 
 #[derive(Debug)]

@@ -121,6 +121,8 @@ fn an_enum_is_made_of_any_names() {
     let names = "enum N = [\"Ann Lee\", \"Zoë\", 7]\nvar x in N\n";
     assert_eq!(count(&format!("{names}x > N(\"Ann Lee\") and x != N(7)")), 1);
     refused(&format!("{names}x == N(\"Zoe\")"), "did you mean `Zoë`?");
+    assert_eq!(count(&format!("{names}x > N(\"ZOË\")")), 1);
+    refused("enum N = [\"ab\", \"aB\"]\nN(\"AB\") == N[1]", "has no value");
     refused("enum N = [\"a\", \"a\"]", "repeats");
     let outcome = csp("count -", format!("{names}for n in N where n == \"Zoë\" {{ x == n }}"));
     assert_eq!((outcome.out.as_str(), outcome.err.matches("text never equals").count()), ("3\n", 1));
