@@ -10,7 +10,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from suites import challenge, cliffs, covers, genres, hard, planner, planning, setter, specialists, variants
+from suites import challenge, cliffs, covers, genres, hard, models, planner, planning, setter, specialists, variants
 from suites.harness import Bench
 
 SUITES = {
@@ -21,6 +21,7 @@ SUITES = {
     "covers": covers.run,
     "hard": hard.run,
     "planning": planning.run,
+    "models": models.run,
     "challenge": challenge.run,
     "setter": setter.run,
     "planner": planner.run,

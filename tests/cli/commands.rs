@@ -19,7 +19,8 @@ fn every_puzzle_is_bundled_meets_its_expectation_and_has_a_starter() {
     for file in files_in("puzzles").into_iter().filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         assert!(listing.contains(&format!("  {name} ")), "{name} is not bundled");
-        let outcome = csp("test -", csp(&format!("new {name}"), "").out);
+        let folder = tempfile::tempdir().unwrap();
+        let outcome = crate::csp_in(&folder, "test -", crate::csp_in(&folder, &format!("new {name}"), "").out);
         assert_eq!(outcome.code, 0, "{name}: {}{}", outcome.out, outcome.err);
     }
 }

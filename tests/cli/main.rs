@@ -14,6 +14,7 @@ mod library;
 mod limits;
 mod manual;
 mod pictures;
+mod planning;
 mod results;
 mod setter;
 
