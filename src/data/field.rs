@@ -23,7 +23,7 @@ impl<'a> Field<'a> {
             _ if text.eq_ignore_ascii_case("true") => Field::Boolean(true),
             _ if text.eq_ignore_ascii_case("false") => Field::Boolean(false),
             _ if is_numeral(text) => whole(text).map_or(Field::Unfit(text), Field::Whole),
-            _ => Field::Text(text),
+            _ => full_width(text).map_or(Field::Text(text), Field::Whole),
         }
     }
 
@@ -57,9 +57,26 @@ fn is_numeral(text: &str) -> bool {
 
 /// `120.00` is whole. `1.000` is one in some countries and a thousand in others.
 fn whole(numeral: &str) -> Option<i64> {
+    if let Some((mantissa, exponent)) = numeral.split_once(['e', 'E']) {
+        return scientific(mantissa, exponent.parse().ok()?);
+    }
     let (units, decimals) = numeral.split_once(['.', ',']).unwrap_or((numeral, ""));
     let is_whole = decimals.bytes().all(|byte| byte == b'0') && (decimals.len() != 3 || units == "0");
     if is_whole { units.replace('−', "-").parse().ok() } else { None }
+}
+
+/// `1.20E+01` is twelve. A spreadsheet writes `1.2E+05` for many numbers, so that is none of them.
+fn scientific(mantissa: &str, exponent: usize) -> Option<i64> {
+    let (units, decimals) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let (moved, rest) = decimals.split_at_checked(exponent)?;
+    if rest.bytes().all(|byte| byte == b'0') { format!("{units}{moved}").parse().ok() } else { None }
+}
+
+/// A number in the digits that East Asian keyboards type.
+fn full_width(text: &str) -> Option<i64> {
+    let digit =
+        |character: char| Some(i64::from(u32::from(character).checked_sub('０'.into())?)).filter(|&digit| digit < 10);
+    text.chars().try_fold(0i64, |number, character| number.checked_mul(10)?.checked_add(digit(character)?))
 }
 
 /// The error for a number that is unfit, at a place in words.
@@ -68,6 +85,8 @@ pub(super) fn unfit(numeral: &str, place: &str) -> Error {
     match digits.rsplit_once(['.', ',']) {
         None if !digits.contains(['e', 'E']) => Error::new(format!("{place}: {shown} is too large"))
             .with_help(format!("the largest integer is {}", i64::MAX)),
+        _ if digits.contains(['e', 'E']) => Error::new(format!("{place}: {shown} is not plainly a whole number"))
+            .with_help("it may have been rounded; write all of its digits"),
         Some((_, last)) if last.len() == 3 => Error::new(format!("{place}: {shown} is not plainly a whole number"))
             .with_help("the mark could be a decimal one or could group thousands; write digits alone"),
         _ => Error::new(format!("{place}: {shown} is not a whole number"))

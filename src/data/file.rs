@@ -74,6 +74,7 @@ fn from_spreadsheet(source: &Arc<Source>, shape: &Shape, name: &str, remarks: &m
         return read_table(source, columns, remarks);
     }
     let sheet = Sheet::new(source)?;
+    sheet.note_totals(remarks);
     let mut matrix = |names| read_matrix(&sheet, names, remarks);
     match shape {
         Shape::Board { .. } if sheet.lines.iter().all(|line| line.width == 1) => Ok(read_grid(&source.whole())?.into()),

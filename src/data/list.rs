@@ -10,6 +10,17 @@ use crate::model::Value;
 /// `name` is the parameter's.
 pub(super) fn read_list(sheet: &Sheet, name: &str, remarks: &mut Remarks) -> Result<Value> {
     let cells = list_cells(sheet, name)?;
+    let first = cells.first().map(|(line, column)| (line.number, *column));
+    let filled = sheet.filled_lines().flat_map(|line| sheet.filled(line).map(move |column| (line, column)));
+    if let Some(heading) = filled.take_while(|(line, column)| Some((line.number, *column)) < first).last()
+        && sheet.field(heading).is_text()
+        && may_be_entry(sheet.text(heading))
+        && cells.iter().all(|&(line, column)| line.number == heading.0.number || column == heading.1)
+        && !is_named(sheet.text(heading), name)
+    {
+        let warning = sheet.error(heading, "this is taken for a heading, not for the first entry");
+        remarks.warnings.push(warning.with_help("to be sure of that, head the list with the parameter's name"));
+    }
     Ok(Value::list(sheet.values(cells.into_iter(), None, remarks)?))
 }
 
@@ -22,8 +33,13 @@ pub(super) fn list_cells<'a>(sheet: &'a Sheet, name: &str) -> Result<Vec<Cell<'a
         [] => return Err(sheet.holds_nothing()),
         [line] => row(sheet, line),
         [heading, line] if is_words(sheet, heading) && !is_words(sheet, line) => return Ok(row(sheet, line)),
-        [heading, rest @ ..] if is_words(sheet, heading) && !has_text(sheet, rest) => return column(sheet, rest),
-        lines => column(sheet, lines)?,
+        lines => {
+            let (words, rest) = lines.split_at(lines.iter().take_while(|line| is_words(sheet, line)).count());
+            if !words.is_empty() && words.len() <= rest.len() && !has_text(sheet, rest) {
+                return column(sheet, rest);
+            }
+            column(sheet, lines)?
+        }
     };
     if begins_with_heading(sheet, &cells, name) {
         cells.remove(0);
@@ -60,6 +76,13 @@ fn below_titles<'a, 'b>(sheet: &Sheet, lines: &'b [&'a Line]) -> &'b [&'a Line] 
         Some(place) if words < lines.len() => &lines[place..],
         _ => lines,
     }
+}
+
+/// Whether text looks like what stands in for a number, such as `n/a`, `#DIV/0!` or `about 4`.
+fn may_be_entry(text: &str) -> bool {
+    text.contains(|character: char| character.is_numeric())
+        || text.starts_with('#')
+        || ["n/a", "na", "nan", "inf", "null", "none", "tbd", "?", "-"].contains(&text.to_lowercase().as_str())
 }
 
 fn is_named(heading: &str, name: &str) -> bool {

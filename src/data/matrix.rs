@@ -210,9 +210,15 @@ fn with_columns_in_the_rows_order(grid: Array) -> Array {
     if rows.length != columns.length || rows.enumeration.is_none() || rows == columns {
         return grid;
     }
-    let Some(order) = (0..rows.length).map(|row| columns.find(&rows.key(row))).collect::<Option<Vec<_>>>() else {
+    let Some(order) = (0..rows.length)
+        .map(|row| columns.enumeration.as_ref()?.loose_position(&rows.key(row).label()))
+        .collect::<Option<Vec<_>>>()
+    else {
         return grid;
     };
+    if order.iter().collect::<FxHashSet<_>>().len() < order.len() {
+        return grid;
+    }
     let items = grid.items.chunks(order.len()).flat_map(|row| order.iter().map(|&column| row[column].clone()));
     Array::new(vec![rows.clone(), rows.clone()], items.collect())
 }

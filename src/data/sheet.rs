@@ -69,8 +69,8 @@ impl Sheet {
                 return Err(Error::new(message));
             }
             sheet.check_quotes(&line)?;
-            // Excel may name the delimiter on a line of its own.
-            if start > 0 || !source.text.starts_with("sep=") {
+            // Excel may name the delimiter on a line of its own, and pasted text may keep its fence.
+            if !(source.text[start..].starts_with("```") || start == 0 && source.text.starts_with("sep=")) {
                 sheet.lines.push(line);
             }
         }
@@ -146,6 +146,15 @@ impl Sheet {
     pub fn row_error(&self, line: &Line, message: &str) -> Error {
         let row = self.row(line);
         Error::new(format!("{row}: {message}")).at(&row.span)
+    }
+
+    /// A row of totals is read like any other, which is seldom what is meant.
+    pub fn note_totals(&self, remarks: &mut Remarks) {
+        let Some(last) = self.filled_lines().last() else { return };
+        let label = self.filled(last).next().map(|column| self.text((last, column)).to_lowercase());
+        if label.is_some_and(|label| ["total", "totals", "sum"].contains(&label.trim_end_matches(':'))) {
+            remarks.warnings.push(self.row_error(last, "this row is read as data").with_help("remove a row of totals"));
+        }
     }
 
     pub fn holds_nothing(&self) -> Error {

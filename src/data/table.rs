@@ -17,6 +17,7 @@ pub(super) fn read_table(source: &Arc<Source>, columns: &Arc<[String]>, remarks:
         let message = format!("this row has {} fields, but the header has {}", line.width, header.width);
         return Err(sheet.row_error(line, &message).with_help("a field that holds the separator goes in quotes"));
     }
+    sheet.note_totals(remarks);
     let mut fields = Vec::new();
     for name in columns.iter() {
         let [column] = headed(&sheet, header, name).collect::<Vec<_>>()[..] else {

@@ -60,8 +60,11 @@ impl Enumeration {
         self.members().iter().enumerate().position(|(place, name)| self.position(name) != Some(place))
     }
 
-    /// The position of the only member with this name in any letter case.
-    fn caseless_position(&self, name: &str) -> Option<usize> {
+    /// Like `position`, or else that of the only member with this name in any letter case.
+    pub fn loose_position(&self, name: &str) -> Option<usize> {
+        if let Some(exact) = self.position(name) {
+            return Some(exact);
+        }
         let positions = self.0.caseless.get_or_init(|| {
             let mut positions = FxHashMap::default();
             for (place, name) in self.members().iter().enumerate() {
@@ -75,7 +78,7 @@ impl Enumeration {
     /// The member that a constant names. People type a name in one case here and in another there.
     pub fn member(&self, name: &Value) -> Result<Value> {
         let label = name.label();
-        match self.position(&label).or_else(|| self.caseless_position(&label)) {
+        match self.loose_position(&label) {
             Some(position) => Ok(Value::Member(self.clone(), position as i64 + 1)),
             None => Err(Error::new(format!("{} has no value {}", self.name(), name.brief()))
                 .with_any_help(self.suggestion(&label))),

@@ -123,9 +123,12 @@ fn no_line_that_may_be_a_puzzle_or_a_row_is_dropped() {
         out.lines().map(|line| line.split('\t').next().unwrap()).collect::<Vec<_>>(),
         ["unique", "invalid", "multiple"]
     );
-    for (text, line) in
-        [("tbd,,\n,3,\n2,,1\n", "line 1"), (",3,\n2,,1\none,,one\n", "line 3"), ("#,,1\n,3,\n2,,1\n", "line 1")]
-    {
+    for (text, line) in [
+        ("tbd,,\n,3,\n2,,1\n", "line 1"),
+        ("My loop,,\n,,\n,3,\n2,,1\n", "line 2"),
+        (",3,\n2,,1\none,,one\n", "line 3"),
+        ("#,,1\n,3,\n2,,1\n", "line 1"),
+    ] {
         let outcome = csp("check slitherlink -", text);
         assert!(outcome.code == 2 && outcome.err.contains(line), "{text}: {}", outcome.err);
     }

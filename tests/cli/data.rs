@@ -43,7 +43,16 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_list_is_a_row_or_a_column_and_never_its_digits() {
-    let files = ["12\n34\n56\n", "12,34,56", "12;34;56;\n", "kg\n12\n34\n\n56", "kg,12,34,56", "n,P\na,12\nb,34\nc,56"];
+    let files = [
+        "12\n34\n56\n",
+        "12,34,56",
+        "12;34;56;\n",
+        "kg\n12\n34\n\n56",
+        "kg,12,34,56",
+        "# Exported\n# by us\n12\n34\n56",
+        "```csv\n１２\n3.4E+01\n56\n```",
+        "n,P\na,12\nb,34\nc,56",
+    ];
     for model in ["param p: list\nshow p", "param p = [1]\nshow p"] {
         files.iter().for_each(|text| assert_eq!(shown(model, "a.csv", text), json!([12, 34, 56]), "{text}"));
         assert_eq!(shown(model, "a.txt", "12\n34\n56\n"), json!([12, 34, 56]));
@@ -54,7 +63,7 @@ fn a_list_is_a_row_or_a_column_and_never_its_digits() {
 #[test]
 fn a_grid_s_names_become_its_indices() {
     let model = "param p: grid\nshow [p[\"Old Town\", \"Mill\"], p[2, 1], p[\"Mill\", ..][\"Mill\"], height(p)]";
-    for text in [",Old Town,Mill\nOld Town,0,5\nMill,7,0", "Roads\n\nfrom;Mill;Old Town\nOld Town;5;0\nMill;0;7\n;;\n"]
+    for text in [",Old Town,Mill\nOld Town,0,5\nMill,7,0", "Roads\n\nfrom;MILL;old town\nOld Town;5;0\nMill;0;7\n;;\n"]
     {
         assert_eq!(shown(model, "a.csv", text), json!([5, 7, 0, 2]), "{text}");
     }
@@ -84,6 +93,15 @@ fn a_fault_is_named_with_its_place() {
         assert!(outcome.code == 2 && outcome.err.contains(words), "expected `{words}`, got {}", outcome.err);
     }
     crate::refused(TABLE, "--set p=@FILE.csv");
+}
+
+#[test]
+fn a_doubtful_reading_gets_a_warning_and_a_plain_one_none() {
+    let list = "param p: list\nshow p";
+    assert!(solve(list, "a.csv", "n/a\n2\n3").err.contains("row 1, column 1: this is taken for a heading"));
+    assert!(solve(TABLE, "a.csv", "name,max_shifts\nA,1\nTotal,1").err.contains("row 3: this row is read as data"));
+    assert!(solve(list, "a.csv", "1.2E+05\n2").err.contains("may have been rounded"));
+    assert_eq!(solve(list, "a.csv", "kg\n2\n3").err, "");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::alphabet::{Alphabet, Symbol, Symbols, plain, refusal};
 use super::entry::Expected;
-use super::split::{Split, words};
+use super::split::{DELIMITERS, Split, words};
 use crate::diagnostic::text;
 
 /// Sections of a saved game that do not hold the puzzle.
@@ -60,15 +60,37 @@ pub(super) struct Classifier {
     labelled_rows: usize,
     /// Whether blanks were last written as dashes; `None` before any blank.
     dashes: Option<bool>,
+    /// The last line was a title that a spreadsheet has padded with empty fields.
+    after_padded_title: bool,
 }
 
 impl Classifier {
     pub fn new(expected: Expected) -> Classifier {
         let alphabet = Alphabet::new(&expected);
-        Classifier { expected, alphabet, in_other_section: false, labelled_rows: 0, dashes: None }
+        Classifier {
+            expected,
+            alphabet,
+            in_other_section: false,
+            labelled_rows: 0,
+            dashes: None,
+            after_padded_title: false,
+        }
     }
 
     pub fn classify(&mut self, line: &str) -> Line {
+        if !self.expected.flexible {
+            return self.kind_of(line);
+        }
+        let is_padded = line.ends_with(DELIMITERS);
+        if std::mem::take(&mut self.after_padded_title) && is_padded && line.trim_matches(DELIMITERS).is_empty() {
+            return Line::Row(Err("this may be a gap below the title or a row of blanks; remove the title".into()));
+        }
+        let kind = self.kind_of(line);
+        self.after_padded_title = is_padded && matches!(kind, Line::Doubtful(Doubt { kind: Looks::Title(_), .. }));
+        kind
+    }
+
+    fn kind_of(&mut self, line: &str) -> Line {
         if let Some(cells) = self.bare_puzzle(line) {
             return Line::Puzzle(cells);
         }

@@ -1,6 +1,6 @@
 //! The two ways to cut a line into cells: at its separators, or a character at a time.
 
-const DELIMITERS: [char; 3] = ['\t', ';', ','];
+pub(super) const DELIMITERS: [char; 3] = ['\t', ';', ','];
 
 pub(super) struct Split<'a> {
     pub fields: Vec<&'a str>,
