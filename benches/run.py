@@ -10,7 +10,20 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from suites import challenge, cliffs, covers, genres, hard, models, planner, planning, setter, specialists, variants
+from suites import (
+    challenge,
+    cliffs,
+    counting,
+    covers,
+    genres,
+    hard,
+    models,
+    planner,
+    planning,
+    setter,
+    specialists,
+    variants,
+)
 from suites.harness import Bench
 
 SUITES = {
@@ -19,6 +32,7 @@ SUITES = {
     "genres": genres.run,
     "variants": variants.run,
     "covers": covers.run,
+    "counting": counting.run,
     "hard": hard.run,
     "planning": planning.run,
     "models": models.run,
@@ -26,22 +40,24 @@ SUITES = {
     "setter": setter.run,
     "planner": planner.run,
 }
+# These run only when they are named.
+LONG_SUITES = {"sudoku_grids": counting.sudoku_grids}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES | LONG_SUITES))
     parser.add_argument("--csp", type=Path, help="time this binary instead of building one")
     parser.add_argument("--challenge", type=Path, help="a checkout of MiniZinc/mzn-challenge")
     parser.add_argument("--limit", type=float, default=3, help="seconds for each hard instance")
     arguments = parser.parse_args()
-    if unknown := set(arguments.suites) - set(SUITES):
+    if unknown := set(arguments.suites) - set(SUITES | LONG_SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.data.resolve(), Path(scratch), arguments.csp, arguments.limit, arguments.challenge)
         for name in arguments.suites or SUITES:
-            SUITES[name](bench)
+            (SUITES | LONG_SUITES)[name](bench)
 
 
 if __name__ == "__main__":

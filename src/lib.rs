@@ -47,10 +47,10 @@ pub use diagnostic::Error;
 pub use engine::{Limits, Stopped};
 pub use flatzinc::FlatZinc;
 pub use lang::{Genre, Loader};
-pub use model::{Arguments, Constraint, Expr, Model, Registry, ValueSet};
+pub use model::{Arguments, Constraint, Expr, Model, Registry, Residual, ValueSet};
 pub use puzzle::{Batch, Generator, Puzzle, Symmetry};
 pub use render::Drawing;
-pub use search::{Assumed, Best, Count, Search, Solution, Solutions, Solver, Statistics};
+pub use search::{Assumed, Best, Count, Marginals, Search, Solution, Solutions, Solver, Statistics};
 
 /// What a [`Puzzle`] answers. Each report is serialised as the `csp` command's JSON.
 pub mod report {

@@ -3,10 +3,12 @@
 use serde_json::json;
 
 use super::invocation::Invocation;
-use super::options::{self, Format, Input, Options};
+use super::options::{self, Format, Input, Memory, Options};
+use super::page::Page;
 use super::progress::Progress;
 use super::{exit, output};
 use crate::diagnostic::{Result, text};
+use crate::puzzle::Puzzle;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -15,15 +17,23 @@ pub(super) struct Arguments {
     /// Count only the K-th of N disjoint shares, which are the same on every machine
     #[arg(long, value_name = "K/N", value_parser = options::part)]
     part: Option<(usize, usize)>,
+    /// Draw each variable's share of the solutions with each value, as a heat map
+    #[arg(long, conflicts_with = "part")]
+    marginals: bool,
+    #[command(flatten)]
+    memory: Memory,
     #[command(flatten)]
     pub options: Options,
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    if arguments.marginals {
+        return invocation.or_unknown(json!({"status": "unknown"}), || marginals(arguments, invocation));
+    }
     invocation.allow_formats("count", &[Format::Text, Format::Json, Format::Line])?;
     invocation.or_unknown(json!({"status": "unknown", "at_least": 0}), || {
         let (share, shares) = arguments.part.unwrap_or((1, 1));
-        let puzzle = invocation.puzzle(&arguments.input)?.threads(invocation.all_cores()).share(share, shares)?;
+        let puzzle = puzzle(arguments, invocation)?.share(share, shares)?;
         let (reading, progress) = (invocation.elapsed(), Progress::bar());
         let count = puzzle.count_with_progress(|done| progress.set(done))?;
         drop(progress);
@@ -44,4 +54,22 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
         invocation.report_statistics(count.statistics(), reading);
         Ok(if count.stopped().is_some() { exit::STOPPED } else { exit::YES })
     })
+}
+
+fn marginals(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    invocation.allow_formats("count --marginals", &[Format::Text, Format::Json, Format::Svg])?;
+    let puzzle = puzzle(arguments, invocation)?;
+    let (reading, progress) = (invocation.elapsed(), Progress::bar());
+    let marginals = puzzle.marginals_with_progress(|done| progress.set(done))?;
+    drop(progress);
+    match invocation.options.format {
+        Format::Json => output::print(&output::json(&marginals))?,
+        format => Page::new(format).finish_with(|| marginals.draw())?,
+    }
+    invocation.report_statistics(marginals.count().statistics(), reading);
+    Ok(exit::YES)
+}
+
+fn puzzle(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<Puzzle> {
+    Ok(invocation.puzzle(&arguments.input)?.threads(invocation.all_cores()).memory(arguments.memory.bytes()))
 }

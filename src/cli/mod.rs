@@ -59,7 +59,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Print the exact number of solutions
     #[command(
-        after_help = "Examples:\n  csp count eight_queens --set n=12\n  csp count eight_queens --set n=18 --part 3/100"
+        after_help = "Examples:\n  csp count eight_queens --set n=12\n  csp count eight_queens --set n=18 --part 3/100\n  csp count minesweeper board.txt --marginals"
     )]
     Count(count::Arguments),
     /// Solve every puzzle in a file, and say whether each is unique

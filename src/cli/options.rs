@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::search::Search;
+use crate::search::{MEMORY, Search};
 
 #[derive(clap::Args)]
 pub(super) struct Input {
@@ -16,6 +16,19 @@ pub(super) struct Input {
     /// Take the K-th puzzle of a file that `csp generate -n` wrote
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     pub puzzle: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Memory {
+    /// The memory that counting may fill; with less, it slows down
+    #[arg(long = "memory", value_name = "MEGABYTES", default_value_t = MEMORY >> 20)]
+    megabytes: usize,
+}
+
+impl Memory {
+    pub fn bytes(&self) -> usize {
+        self.megabytes.saturating_mul(1 << 20)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

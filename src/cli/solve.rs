@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::invocation::{self, Invocation};
-use super::options::{Format, Input, Options};
+use super::options::{Format, Input, Memory, Options};
 use super::page::Page;
 use super::progress::Progress;
 use super::{exit, output, watchdog};
@@ -27,6 +27,11 @@ pub(super) struct Arguments {
     /// Make the search's choices at random
     #[arg(long)]
     random: bool,
+    /// Draw a solution, each as likely as any other, whatever the objective; -n K draws K independently
+    #[arg(long, conflicts_with_all = ["all", "random", "start", "unsolved"])]
+    uniform: bool,
+    #[command(flatten)]
+    memory: Memory,
     /// Start from an earlier solution, as --format json printed it
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
@@ -41,6 +46,7 @@ struct Printer {
     format: Format,
     /// Whether a series of solutions was asked for.
     numbered: bool,
+    uniform: bool,
     count: u64,
     page: Page,
 }
@@ -64,8 +70,12 @@ fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
         puzzle = puzzle.random(invocation.seed());
     }
     let (reading, numbered) = (invocation.elapsed(), arguments.all || arguments.n.is_some());
-    let mut printer = Printer { format, numbered, count: 0, page: Page::new(format) };
-    let solved = if numbered {
+    let mut printer = Printer { format, numbered, uniform: arguments.uniform, count: 0, page: Page::new(format) };
+    let solved = if arguments.uniform {
+        let draws = usize::try_from(arguments.n.unwrap_or(1)).unwrap_or(usize::MAX);
+        let print = |solution: &Solution| output::print(&printer.describe(solution)?);
+        puzzle.clone().memory(arguments.memory.bytes()).sample(draws, invocation.seed(), print)?
+    } else if numbered {
         puzzle.list(arguments.n.unwrap_or(u64::MAX), |solution| output::stream(&printer.describe(solution)?))?
     } else {
         let solved = solve_in_sight(&puzzle)?;
@@ -152,6 +162,10 @@ impl Printer {
         let total = text::counted(solved.solutions, "solution");
         match (solved.status, &solved.bound) {
             (SolveStatus::None, _) => ("No solution.".to_owned(), exit::NO),
+            (SolveStatus::Unknown, _) if self.uniform => (
+                "Unknown: a uniform draw needs a count of the solutions, which did not finish.".to_owned(),
+                exit::STOPPED,
+            ),
             (SolveStatus::Unknown, _) => ("Unknown: stopped before a solution was found.".to_owned(), exit::STOPPED),
             (SolveStatus::Optimal, _) if self.numbered => (format!("{total}; the last is optimal."), exit::YES),
             (SolveStatus::Optimal, _) => ("This is optimal.".to_owned(), exit::YES),
@@ -160,6 +174,7 @@ impl Printer {
                 (format!("{unproved}\nNone is better than {bound}."), exit::STOPPED)
             }
             _ if !self.numbered => (String::new(), exit::YES),
+            _ if self.uniform => (format!("{total} drawn."), solved.stopped.map_or(exit::YES, |_| exit::STOPPED)),
             _ if solved.complete => (format!("{total}."), exit::YES),
             _ => (format!("{total} shown; there may be more."), solved.stopped.map_or(exit::YES, |_| exit::STOPPED)),
         }

@@ -3,9 +3,10 @@
 //! The propagator follows Frisch, Hnich, Kiziltan, Miguel and Walsh ("Global constraints for
 //! lexicographic orderings", 2002). It is domain consistent if no variable repeats, and a run costs O(n).
 
+use super::residuals::Comparison;
 use super::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
-use crate::model::{Constraint, Expr, Registry, common_enumeration};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual, common_enumeration};
 
 pub(super) fn register(registry: &mut Registry) {
     let orders = [
@@ -36,6 +37,10 @@ pub(crate) struct Lex {
 impl Constraint for Lex {
     fn check(&self, values: &[i64]) -> bool {
         values.chunks(2).find(|pair| pair[0] != pair[1]).map_or(!self.strict, |pair| pair[0] < pair[1])
+    }
+
+    fn residual(&self, order: &[usize], _: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(Comparison::along(order, self.strict)?))
     }
 
     fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {

@@ -9,7 +9,7 @@ use crate::model::{Constraint, Expr};
 pub(crate) struct Redundant(pub Arc<dyn Constraint>);
 
 pub(super) fn redundant(constraint: impl Constraint, arguments: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
-    Expr::holds(Redundant(Arc::new(constraint)), arguments)
+    Expr::holds(Redundant(Arc::new(constraint)), arguments).implied()
 }
 
 impl Constraint for Redundant {

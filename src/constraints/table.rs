@@ -6,10 +6,11 @@
 
 use std::sync::Arc;
 
+use super::residuals::Trie;
 use super::watch_all;
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Domains, Explanation, Outcome, Propagator, Var, Wake};
-use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual, Value, common_enumeration};
 
 /// Values between a column's own are removed one by one only across gaps this small.
 const WIDEST_GAP: u64 = 256;
@@ -68,6 +69,10 @@ impl Table {
 impl Constraint for Table {
     fn check(&self, values: &[i64]) -> bool {
         self.tuples.binary_search_by(|tuple| tuple[..].cmp(values)).is_ok()
+    }
+
+    fn residual(&self, order: &[usize], _: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(Trie::along(order, &self.tuples)))
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {

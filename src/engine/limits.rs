@@ -49,6 +49,8 @@ pub enum Stopped {
     Limit,
     /// One line of search made more changes than fit in memory.
     Memory,
+    /// The counts behind a sample or behind marginals do not fit in the memory for counting.
+    Cache,
 }
 
 /// The most changes to domains that one line of search may hold.
@@ -58,6 +60,7 @@ impl std::fmt::Display for Stopped {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Stopped::Limit => write!(out, "stopped by the time limit or an interruption"),
+            Stopped::Cache => write!(out, "stopped at the limit on memory for counting"),
             Stopped::Memory => write!(out, "stopped at the limit of {MOST_EVENTS} changes in one line of search"),
         }
     }

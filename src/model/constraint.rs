@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::residual::Residual;
 use crate::engine::{Domains, Propagator, Row, Var};
 
 /// A type of constraint over a list of integers.
@@ -29,6 +30,21 @@ pub trait Constraint: Any + Send + Sync {
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
         let _ = (arguments, domains);
         None
+    }
+
+    /// For counting: what must be remembered of the arguments that have values. They get them in this
+    /// `order` of their positions, and `bounds` has the least and greatest value at each position.
+    /// Without it every value is remembered, which is correct but merges no partial solutions.
+    fn residual(&self, order: &[usize], bounds: &[(i64, i64)]) -> Option<Box<dyn Residual>> {
+        let _ = (order, bounds);
+        None
+    }
+
+    /// For counting: small groups of positions, among so many `arguments`, that are best kept together in
+    /// that order, such as the edges around each point of a graph.
+    fn neighbourhoods(&self, arguments: usize) -> Vec<Vec<usize>> {
+        let _ = arguments;
+        Vec::new()
     }
 }
 

@@ -138,6 +138,7 @@ impl Expr {
         while let Some((expr, positive)) = pending.pop() {
             match (expr.kind(), positive) {
                 _ if expr.size() >= WORTH_REMEMBERING && !seen.insert((expr.address(), positive)) => {}
+                (_, true) if expr.is_implied() => found.push(expr.clone()),
                 (Kind::Not(inner), _) => pending.push((inner, !positive)),
                 (Kind::All(parts), true) | (Kind::Any(parts), false) => {
                     pending.extend(parts.iter().rev().map(|part| (part, positive)))

@@ -19,6 +19,7 @@ struct Node {
     kind: Kind,
     bounds: Interval,
     boolean: bool,
+    implied: bool,
     /// Where the language gives the expression a value; elsewhere `kind` yields an arbitrary one.
     /// A Boolean expression has none: it is false where a part of it is undefined.
     condition: Option<Expr>,
@@ -79,7 +80,7 @@ impl Expr {
     }
 
     fn leaf(kind: Kind, bounds: Interval, boolean: bool, owner: u32, fault: Option<Fault>) -> Expr {
-        Expr(Arc::new(Node { kind, bounds, boolean, condition: None, depth: 0, size: 1, owner, fault }))
+        Expr(Arc::new(Node { kind, bounds, boolean, implied: false, condition: None, depth: 0, size: 1, owner, fault }))
     }
 
     pub(super) fn variable(index: u32, bounds: Interval, boolean: bool, owner: u32) -> Expr {
@@ -112,7 +113,7 @@ impl Expr {
             return Expr::faulty(Fault::TooDeep);
         }
         let boolean = !matches!(kind, Kind::Linear { .. } | Kind::Apply(..));
-        Expr(Arc::new(Node { kind, bounds, boolean, condition: None, depth, size, owner, fault: None }))
+        Expr(Arc::new(Node { kind, bounds, boolean, implied: false, condition: None, depth, size, owner, fault: None }))
     }
 
     /// This value as an integer that is undefined unless all of `conditions` hold.
@@ -134,6 +135,17 @@ impl Expr {
         let plain = matches!(self.kind(), Kind::Linear { .. } | Kind::Apply(..) | Kind::Constant(_));
         let inner = if plain { self } else { Expr::operation(kind(), (low.into(), high.into())) };
         Expr(Arc::new(Node { condition: Some(condition), boolean: false, ..Arc::unwrap_or_clone(inner.0) }))
+    }
+
+    /// Marks a condition that follows from those it is joined to by `and`. It only helps to prune, so the
+    /// counter may pass over it.
+    pub(crate) fn implied(self) -> Expr {
+        let mark = |part: Expr| Expr(Arc::new(Node { implied: true, ..Arc::unwrap_or_clone(part.0) }));
+        Expr::all(self.conjuncts().into_iter().map(mark))
+    }
+
+    pub(crate) fn is_implied(&self) -> bool {
+        self.0.implied
     }
 
     /// A number that never has a value.

@@ -20,6 +20,7 @@ mod grid;
 mod parts;
 mod record;
 mod registry;
+mod residual;
 mod set;
 mod value;
 
@@ -40,5 +41,6 @@ pub(crate) use grid::Grid;
 pub(crate) use parts::*;
 pub(crate) use registry::Definition;
 pub use registry::{Registry, Synopsis};
+pub use residual::Residual;
 pub use set::ValueSet;
 pub(crate) use value::{Array, Axis, Enumeration, Record, Row, Value, range_length};

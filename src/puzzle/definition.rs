@@ -11,7 +11,7 @@ use crate::formats::clues::Reader;
 use crate::lang::{Loader, Specification};
 use crate::model::{Expr, Model};
 use crate::render::{self, Drawing, View};
-use crate::search::{Part, Search, Solver};
+use crate::search::{MEMORY, Part, Search, Solver};
 
 type Trace = dyn Fn(&str) + Send + Sync;
 
@@ -40,6 +40,7 @@ pub struct Puzzle {
     pub(super) search: Search,
     pub(super) threads: usize,
     pub(super) part: Part,
+    memory: usize,
     seed: Option<u64>,
     is_free: bool,
     trace: Option<Arc<Trace>>,
@@ -112,6 +113,11 @@ impl Puzzle {
         Puzzle { threads: threads.max(1), ..self }
     }
 
+    /// Lets counting keep about this many bytes, as [`Solver::memory`] does.
+    pub fn memory(self, bytes: usize) -> Puzzle {
+        Puzzle { memory: bytes, ..self }
+    }
+
     /// Makes the choices in solving random, and the same for the same seed.
     pub fn random(self, seed: u64) -> Puzzle {
         Puzzle { seed: Some(seed), ..self }
@@ -152,7 +158,8 @@ impl Puzzle {
 
     /// A solver with this puzzle's model and settings, for listing solutions or trying assumptions.
     pub fn solver(&self) -> Result<Solver<'static>> {
-        let solver = Solver::from(Arc::clone(self.model()?)).search(self.search).threads(self.threads);
+        let solver =
+            Solver::from(Arc::clone(self.model()?)).search(self.search).threads(self.threads).memory(self.memory);
         let solver = solver.limits(self.limits.clone()).start_from(self.start.iter().map(|(own, value)| (own, *value)));
         let solver = if self.is_free { solver.free_search() } else { solver };
         Ok(self.seed.into_iter().fold(solver, Solver::random))
@@ -171,7 +178,19 @@ impl Puzzle {
     fn new(specification: Option<Specification>) -> Puzzle {
         let limits = specification.as_ref().map(|specification| specification.limits.clone()).unwrap_or_default();
         let (model, search, seed, is_free, trace, start) = Default::default();
-        Puzzle { specification, model, limits, search, threads: 1, part: Part::WHOLE, seed, is_free, trace, start }
+        Puzzle {
+            specification,
+            model,
+            limits,
+            search,
+            threads: 1,
+            memory: MEMORY,
+            part: Part::WHOLE,
+            seed,
+            is_free,
+            trace,
+            start,
+        }
     }
 
     pub(super) fn holding(self, model: Model) -> Puzzle {

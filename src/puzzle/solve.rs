@@ -1,4 +1,4 @@
-//! Solving, listing and counting.
+//! Solving and listing.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +11,7 @@ use super::definition::Puzzle;
 use crate::diagnostic::{Error, Result};
 use crate::engine::Stopped;
 use crate::model::{Constant, Model};
-use crate::search::{Best, Count, Solution, Statistics};
+use crate::search::{Best, Solution, Statistics};
 
 /// How a search for solutions ended.
 #[derive(Clone, Debug, Serialize)]
@@ -143,16 +143,6 @@ impl Puzzle {
             (other, _) => other.map(drop),
         };
         Ok((best, outcome))
-    }
-
-    /// The number of solutions, whatever the objective. At a limit it is a lower bound.
-    pub fn count(&self) -> Result<Count> {
-        self.traced_solver()?.count_part(self.part, None)
-    }
-
-    /// Like [`count`](Self::count), and tells `progress` how much is done, from 0 to 1.
-    pub fn count_with_progress(&self, progress: impl Fn(f64) + Sync) -> Result<Count> {
-        self.traced_solver()?.count_part(self.part, Some(&progress))
     }
 
     /// What the model's `advise` lines say to try if there is no solution.

@@ -5,9 +5,10 @@ use std::fmt;
 use super::figure::{Figure, figures};
 use super::svg::Sheet;
 use super::view::View;
-use super::{raster, terminal};
+use super::{heat_map, raster, terminal};
 use crate::diagnostic::{Result, text};
 use crate::model::{Clue, Model};
+use crate::search::Marginals;
 
 /// Larger values are not drawn just to look for faults in their `show` lines.
 const LARGEST_REHEARSED: usize = 10_000;
@@ -52,6 +53,10 @@ impl Drawing {
 
     pub(crate) fn of(view: &View<'_>) -> Result<Drawing> {
         Ok(Drawing { figures: figures(view)? })
+    }
+
+    pub(crate) fn heat_maps(marginals: &Marginals) -> Result<Drawing> {
+        Ok(Drawing { figures: heat_map::figures(marginals)? })
     }
 
     /// Gives in words the clues that fill no variable, and that no `show` line can have read.

@@ -4,6 +4,7 @@ mod drawing;
 mod exhibit;
 mod figure;
 mod gantt;
+mod heat_map;
 mod options;
 mod picture;
 mod raster;

@@ -27,8 +27,18 @@ pub(super) struct Cell {
     pub is_clue: bool,
     pub corner: Arc<str>,
     pub fill: Fill,
+    /// How strongly it is tinted in a heat map, from 0 to 1.
+    pub heat: f32,
     pub circle: Option<Circle>,
     pub marked: bool,
+}
+
+impl Cell {
+    /// Red, green and blue, from nearly white through yellow to a red that dark text can still be read on.
+    pub fn tint(&self) -> Option<[u8; 3]> {
+        let fading = |from: f32, to: f32, heat: f32| (from + (to - from) * heat).round() as u8;
+        (self.heat > 0.0).then(|| [255, fading(250.0, 105.0, self.heat), fading(225.0, 75.0, self.heat.sqrt())])
+    }
 }
 
 /// The side between two cells, or between a cell and the outside.

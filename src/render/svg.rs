@@ -169,8 +169,10 @@ impl Sheet {
     }
 
     fn background(&mut self, cell: &Cell, (row, column): Place) {
+        let tint = cell.tint().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
         let fill = match cell.fill {
             _ if cell.marked => MARK,
+            _ if tint.is_some() => &tint.unwrap_or_default(),
             Fill::Clear => return,
             Fill::Shaded if !cell.text.is_empty() => "#aaa",
             Fill::Shaded => "#555",

@@ -205,6 +205,11 @@ impl<'a> Canvas<'a> {
             _ => symbol,
         };
         let drawn = padded(&symbol, self.span(centre.1), fillers);
+        if let Some(tint) = picture.cell(place).tint() {
+            // The nearest of the 216 colours that all terminals have.
+            let colour = tint.into_iter().fold(0, |colour, part| colour * 6 + part.saturating_sub(35) / 40);
+            return self.paint(drawn, &format!("30;48;5;{}", 16 + colour));
+        }
         match (marked, is_clue) {
             (true, _) => self.paint(drawn, MARK),
             (_, true) if !text.is_empty() && *fill == Fill::Clear => self.paint(drawn, CLUE),

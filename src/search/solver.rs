@@ -2,16 +2,23 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::counting::{Count, Counter, Part};
+use super::counting::{Count, Counter, MEMORY, Marginals, Part};
 use super::query::Query;
 use super::searcher::{Search, Settings};
 use super::solution::Solution;
 use super::stages::{Stage, stages};
 use super::trace::{Sink, Tracer};
 use crate::compile::{Job, Plan};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
 use crate::model::{Evaluator, Expr, Model};
+
+/// The most values in all the draws of a sample, and what each draw takes beyond its own.
+const MOST_DRAWN_VALUES: usize = 1 << 27;
+const VALUES_PER_DRAW: usize = 16;
+
+/// Told the share of a count that is done.
+type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 
 /// Solves and counts a [`Model`].
 ///
@@ -41,6 +48,7 @@ pub struct Solver<'a> {
     pub(super) stages: Vec<Stage>,
     pub(super) settings: Settings<'static>,
     pub(super) threads: usize,
+    memory: usize,
     sink: Option<Sink<'a>>,
     /// Variables, with the values to try first.
     start: Vec<(usize, i64)>,
@@ -53,7 +61,7 @@ pub struct Solver<'a> {
 impl From<Arc<Model>> for Solver<'_> {
     fn from(model: Arc<Model>) -> Self {
         let (settings, sink, start, is_free, plan) = Default::default();
-        Solver { stages: stages(&model), model, settings, threads: 1, sink, start, is_free, plan }
+        Solver { stages: stages(&model), model, settings, threads: 1, memory: MEMORY, sink, start, is_free, plan }
     }
 }
 
@@ -78,6 +86,13 @@ impl<'a> Solver<'a> {
     /// Shares a count between threads, and races them for [`solve`](Self::solve).
     pub fn threads(mut self, threads: usize) -> Solver<'a> {
         self.threads = threads.max(1);
+        self
+    }
+
+    /// Lets counting keep about this many bytes, instead of a gibibyte. With too few a count slows down,
+    /// and samples and marginals stop with [`Stopped::Cache`](crate::Stopped::Cache).
+    pub fn memory(mut self, bytes: usize) -> Solver<'a> {
+        self.memory = bytes;
         self
     }
 
@@ -107,7 +122,44 @@ impl<'a> Solver<'a> {
 
     /// The number of solutions, whatever the objective. At a limit it is a lower bound.
     pub fn count(&self) -> Result<Count> {
-        self.count_part(Part::WHOLE, None)
+        self.count_part(Part::WHOLE, &|_| {})
+    }
+
+    /// Draws solutions independently, each as likely as any other, whatever the objective. There are none
+    /// if the model has none. The same seed gives the same draws.
+    ///
+    /// It must count the solutions first, so at a limit it fails.
+    ///
+    /// ```
+    /// use csp::{Expr, Model, Solver};
+    ///
+    /// let mut model = Model::new();
+    /// let dice = model.array("die", 40, 1..=6);
+    /// model.require(Expr::sum(&dice).equals(100));
+    /// for throw in Solver::new(&model).sample(3, 2024)? {
+    ///     assert_eq!(dice.iter().map(|die| throw[die]).sum::<i64>(), 100);
+    /// }
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn sample(&self, draws: usize, seed: u64) -> Result<Vec<Solution>> {
+        Ok(self.counted_sample(draws, seed)?.1)
+    }
+
+    /// For each visible variable, the share of the solutions that has each value, whatever the objective.
+    ///
+    /// It must count the solutions first, so at a limit it fails.
+    ///
+    /// ```
+    /// use csp::{Model, Solver};
+    ///
+    /// let mut model = Model::new();
+    /// let (x, y) = (model.variable("x", 1..=3), model.variable("y", 1..=3));
+    /// model.require((&x + &y).at_least(4) & x.differs(&y));
+    /// assert_eq!(Solver::new(&model).marginals()?.shares(&x), [(1, 0.25), (2, 0.25), (3, 0.5)]);
+    /// # Ok::<(), csp::Error>(())
+    /// ```
+    pub fn marginals(&self) -> Result<Marginals> {
+        self.marginals_with_progress(&|_| {})
     }
 }
 
@@ -117,11 +169,33 @@ impl<'a> Solver<'a> {
         Solver { is_free: true, plan: Arc::default(), ..self }
     }
 
-    pub(crate) fn count_part(&self, part: Part, progress: Option<&(dyn Fn(f64) + Sync)>) -> Result<Count> {
+    pub(crate) fn count_part(&self, part: Part, progress: Progress<'_>) -> Result<Count> {
+        Ok(self.counter(progress)?.count(&self.model, part))
+    }
+
+    pub(crate) fn counted_sample(&self, draws: usize, seed: u64) -> Result<(Count, Vec<Solution>)> {
+        if draws.saturating_mul(self.model.variable_count() + VALUES_PER_DRAW) > MOST_DRAWN_VALUES {
+            let help = "draw fewer at a time, with a different seed for each lot";
+            return Err(Error::new(format!("{draws} draws are more than can be held at once")).with_help(help));
+        }
+        let (count, samples) = self.counter(&|_| {})?.sample(&self.model, draws, seed)?;
+        let conditions = self.model.conditions();
+        let verified = |values| {
+            self.settings.limits.check()?;
+            Solution::verified(&self.model, values, &conditions)
+        };
+        Ok((count, samples.into_iter().map(verified).collect::<Result<_>>()?))
+    }
+
+    pub(crate) fn marginals_with_progress(&self, progress: Progress<'_>) -> Result<Marginals> {
+        Ok(self.counter(progress)?.marginals(&self.model)?)
+    }
+
+    fn counter<'c>(&'c self, progress: Progress<'c>) -> Result<Counter<'c>> {
         self.model.validate()?;
         let tracer = self.sink.map(|sink| Tracer { model: &self.model, sink });
         let settings = Settings { tracer, ..self.settings.clone() };
-        Ok(Counter { settings, threads: self.threads, progress }.count(&self.model, part))
+        Ok(Counter { settings, threads: self.threads, memory: self.memory, progress })
     }
 
     pub(super) fn plan(&self) -> Result<&Arc<Plan>> {

@@ -41,6 +41,7 @@
 
 mod instance;
 mod report;
+mod residual;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -141,6 +142,7 @@ impl Harness {
             let length = random.random_range(self.lengths.clone());
             let ranges: Vec<_> = (0..length).map(|position| self.range_at(position)).collect();
             let instance = Instance::draw(&ranges, may_guard && random.random_bool(0.3), &mut random);
+            residual::verify(constraint, &instance, &mut random.clone())?;
             let Some((is_own, propagator)) = build(&instance) else { continue };
             let found = Trial::new(&instance, constraint, propagator).run(&mut random)?;
             report.explanations += found.explanations;

@@ -101,3 +101,28 @@ fn a_check_alone_passes_and_reports_no_pruning() {
     let report = Harness::new(0..=4).verify(|values: &[i64]| values.iter().sum::<i64>() % 3 == 1).unwrap();
     assert!(report.prunings == 0 && report.explanations > 0, "{report:?}");
 }
+
+#[test]
+fn catches_a_residual_that_disagrees_with_check() {
+    struct Even;
+    impl Constraint for Even {
+        fn check(&self, values: &[i64]) -> bool {
+            values.iter().sum::<i64>() % 2 == 0
+        }
+
+        fn residual(&self, _: &[usize], _: &[(i64, i64)]) -> Option<Box<dyn crate::Residual>> {
+            Some(Box::new(Even))
+        }
+    }
+    impl crate::Residual for Even {
+        fn words(&self) -> usize {
+            0
+        }
+
+        fn assign(&self, _: usize, value: i64, _: &mut [u64]) -> bool {
+            value % 2 == 0
+        }
+    }
+    assert!(Harness::new(1..=1).verify(Even).is_ok());
+    assert!(Harness::new(2..=2).verify(Even).unwrap_err().to_string().contains("the residual refuses"));
+}

@@ -3,6 +3,7 @@
 mod clue_files;
 mod commands;
 mod compatibility;
+mod counting;
 mod data;
 #[cfg(unix)]
 mod endings;

@@ -6,6 +6,8 @@ mod matching;
 mod singles;
 mod values;
 
+use std::any::Any;
+
 use crate::engine::{Domains, Piece, Propagator, Var};
 use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
 pub(super) use lazy::Lazy;
@@ -43,6 +45,15 @@ impl Expr {
 }
 
 pub(crate) struct AllDifferent;
+
+impl AllDifferent {
+    /// If this is an all-different, the value that may repeat in it, if one may.
+    pub fn exception(constraint: &dyn Constraint) -> Option<Option<i64>> {
+        let constraint: &dyn Any = constraint;
+        let except = constraint.downcast_ref::<AllDifferentExcept>().map(|except| except.0);
+        (except.is_some() || constraint.is::<AllDifferent>()).then_some(except)
+    }
+}
 
 fn are_distinct(mut values: Vec<i64>) -> bool {
     values.sort_unstable();

@@ -2,13 +2,14 @@
 
 mod nfa;
 mod pattern;
+mod subsets;
 mod sweep;
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Domains, Propagator, Var};
-use crate::model::{Constraint, Expr, Registry, ValueSet, common_enumeration};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual, ValueSet, common_enumeration};
 use nfa::{Automaton, MOST_STATES};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -52,6 +53,10 @@ fn runs(lengths: &[i64]) -> Result<Automaton> {
 impl Constraint for Automaton {
     fn check(&self, values: &[i64]) -> bool {
         self.accepts(values)
+    }
+
+    fn residual(&self, order: &[usize], _: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(subsets::Subsets::along(self, order)?))
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {

@@ -4,8 +4,9 @@ mod reachability;
 mod subtours;
 
 use super::redundant::redundant;
+use super::residuals::OpenPaths;
 use crate::engine::{Domains, Propagator, Var};
-use crate::model::{Constraint, Expr, Registry};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define("circuit(successor...)", "following the successors visits every index in one cycle", |arguments| {
@@ -28,6 +29,10 @@ impl Constraint for Circuit {
         let step = |&node: &i64| values.get(usize::try_from(node).ok()?).copied();
         let mut tour = std::iter::successors(step(&0), step).take(values.len());
         values.is_empty() || tour.position(|node| node == 0) == Some(values.len() - 1)
+    }
+
+    fn residual(&self, order: &[usize], bounds: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(OpenPaths::along(order, bounds)?))
     }
 
     fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {

@@ -10,13 +10,15 @@
 
 use std::sync::Arc;
 
+use super::frontier::neighbourhoods;
 use super::network::{Network, Nodes};
+use super::pieces::{Pieces, Shape};
 use super::reach::Compact;
 use super::walk::{Flood, Graph};
 use crate::constraints::watch_all;
 use crate::diagnostic::Result;
 use crate::engine::{Conflict, Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
-use crate::model::{Arguments, Constraint, Expr, Registry};
+use crate::model::{Arguments, Constraint, Expr, Interval, Registry, Residual};
 
 pub(super) fn register(registry: &mut Registry) {
     let summary =
@@ -50,7 +52,9 @@ fn connected(arguments: &Arguments<'_>) -> Result<Expr> {
         return Ok(counted & Expr::holds(piece, [cells, passages].concat()));
     }
     let least = usize::try_from(size).unwrap_or(0);
-    Ok(counted & Expr::holds(Compact { graph, most: least }, &cells) & Expr::holds(Connected { least, ..piece }, cells))
+    Ok(counted
+        & Expr::holds(Compact { graph, most: least }, &cells).implied()
+        & Expr::holds(Connected { least, ..piece }, cells))
 }
 
 /// The `wanted` nodes lie in one piece of the true edges.
@@ -90,6 +94,15 @@ impl Constraint for Connected {
         let mut flood = Flood::default();
         flood.fill(&self.graph, start, |node| values.get(node) != Some(&0));
         flood.inside.len() >= self.least && (0..self.members).all(|node| values[node] == 0 || flood.contains(node))
+    }
+
+    fn residual(&self, order: &[usize], bounds: &[Interval]) -> Option<Box<dyn Residual>> {
+        let shape = Shape::OnePiece { members: self.members, least: self.least };
+        Some(Box::new(Pieces::along(&self.graph, shape, order, bounds)?))
+    }
+
+    fn neighbourhoods(&self, arguments: usize) -> Vec<Vec<usize>> {
+        neighbourhoods(&self.graph, arguments)
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {

@@ -6,11 +6,13 @@
 
 use std::sync::Arc;
 
+use super::frontier::neighbourhoods;
 use super::network::{Network, Nodes};
+use super::pieces::{Pieces, Shape};
 use super::walk::{Flood, Graph};
 use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Partition, Propagator, Var, Wake};
-use crate::model::{Constraint, Expr, Registry};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define("acyclic(graph)", "the true edges form no loop", |arguments| {
@@ -35,6 +37,14 @@ impl Constraint for Acyclic {
             let [one, other] = self.graph.ends(edge);
             trees.merge(one, other)
         })
+    }
+
+    fn residual(&self, order: &[usize], bounds: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(Pieces::along(&self.graph, Shape::Forest, order, bounds)?))
+    }
+
+    fn neighbourhoods(&self, arguments: usize) -> Vec<Vec<usize>> {
+        neighbourhoods(&self.graph, arguments)
     }
 
     fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {

@@ -3,9 +3,12 @@
 mod connected;
 mod cycles;
 mod division;
+mod frontier;
 mod islands;
+mod mates;
 mod network;
 mod paths;
+mod pieces;
 mod reach;
 mod region_sum;
 mod single_loop;

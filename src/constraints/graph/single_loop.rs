@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::connected::Connected;
 use super::cycles::NoCycle;
+use super::frontier::neighbourhoods;
+use super::mates::Mates;
 use super::network::{Lattice, Network};
 use super::walk::Graph;
 use crate::engine::{Domains, Propagator, Var};
-use crate::model::{Constraint, Expr, Registry};
+use crate::model::{Constraint, Expr, Interval, Registry, Residual};
 
 /// Taller lattices would make the expression for "inside" too deep.
 const TALLEST_COLOURED: usize = 400;
@@ -25,8 +27,7 @@ pub(super) fn register(registry: &mut Registry) {
             parts.extend(two_colouring(lattice, &network.conditions));
         }
         parts.push(Expr::any(&network.conditions));
-        parts.push(Expr::holds(SingleLoop { graph: network.incidence() }, network.conditions));
-        Ok(Expr::all(parts))
+        Ok(Expr::all(parts).implied() & Expr::holds(SingleLoop { graph: network.incidence() }, network.conditions))
     });
 }
 
@@ -61,6 +62,14 @@ impl Constraint for SingleLoop {
         values.contains(&1)
             && (values.len()..self.graph.node_count()).all(|point| matches!(degree(point), 0 | 2))
             && Connected::new(&self.graph, values.len()).check(values)
+    }
+
+    fn residual(&self, order: &[usize], bounds: &[Interval]) -> Option<Box<dyn Residual>> {
+        Some(Box::new(Mates::along(&self.graph, order, bounds)?))
+    }
+
+    fn neighbourhoods(&self, arguments: usize) -> Vec<Vec<usize>> {
+        neighbourhoods(&self.graph, arguments)
     }
 
     fn propagator(&self, arguments: &[Var], _: &Domains) -> Option<Box<dyn Propagator>> {

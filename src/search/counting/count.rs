@@ -32,6 +32,11 @@ impl Count {
     pub fn statistics(&self) -> Statistics {
         self.statistics
     }
+
+    /// The bare number, for JSON.
+    pub(crate) fn number(&self) -> impl Serialize {
+        Number(&self.value)
+    }
 }
 
 /// The number, with "at least" before it if it is not exact.
@@ -47,12 +52,18 @@ impl Serialize for Count {
         let (status, key) = if self.stopped.is_some() { ("unknown", "at_least") } else { ("complete", "count") };
         let mut map = serializer.serialize_map(Some(2))?;
         map.serialize_entry("status", status)?;
-        match u64::try_from(&self.value) {
-            Ok(small) => map.serialize_entry(key, &small)?,
-            Err(_) => {
-                map.serialize_entry(key, &RawValue::from_string(self.value.to_string()).map_err(Error::custom)?)?
-            }
-        }
+        map.serialize_entry(key, &self.number())?;
         map.end()
+    }
+}
+
+struct Number<'a>(&'a BigUint);
+
+impl Serialize for Number<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match u64::try_from(self.0) {
+            Ok(small) => small.serialize(serializer),
+            Err(_) => RawValue::from_string(self.0.to_string()).map_err(Error::custom)?.serialize(serializer),
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use num_bigint::BigUint;
+
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped, Var};
 
@@ -17,6 +19,11 @@ impl Part {
 
     pub fn includes(self, item: usize) -> bool {
         item % self.count == self.number
+    }
+
+    /// How many of so many items it includes.
+    pub fn of(self, items: BigUint) -> BigUint {
+        (items + (self.count - 1 - self.number)) / self.count
     }
 }
 

@@ -1,7 +1,7 @@
 //! Shares and cubes neither lose a solution nor count one twice.
 
-use super::*;
-use crate::{Limits, Loader, Registry, Solver};
+use crate::search::counting::cubes::{Part, cubes};
+use crate::{Limits, Loader, Registry, Search, Solver};
 
 const SOURCES: [(&str, u128); 4] = [
     ("var q[1..8] in 1..8; all_different(q); different_diagonals(q)", 92),
@@ -17,7 +17,7 @@ fn shares_add_up() {
         for search in [Search::Auto, Search::Propagate, Search::Learn, Search::Forward] {
             let solver = Solver::new(&model).search(search).threads(2);
             for count in [2, 5] {
-                let share = |number| solver.count_part(Part { number, count }, None).unwrap().exact().unwrap();
+                let share = |number| solver.count_part(Part { number, count }, &|_| {}).unwrap().exact().unwrap();
                 assert_eq!((0..count).map(share).sum::<u128>(), expected, "{source} under {search:?}");
             }
         }
