@@ -3,9 +3,13 @@
 //! A *house* is an all-different that uses up its values, so its total is known. Taking the stated
 //! sums, or *cages*, away from one house or several leaves an equation over the few cells that
 //! stick in or out. A long sum is likewise shortened by taking away houses that it nearly covers.
+//! Two equations that share a side give a third.
+//!
 //! Each result is a linear combination of true equations, so whichever are picked, it is true.
 
 use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::houses::{House, Houses};
 use crate::constraints::{Linear, Term};
@@ -14,6 +18,8 @@ use crate::engine::{Domains, Limits, Stopped, Var};
 /// Longer results prune too little to keep.
 const MOST_CELLS: usize = 6;
 const MOST_HOUSES_JOINED: usize = 6;
+/// For each stated equation.
+const DIFFERENCES_FOR_EACH: usize = 2;
 /// Combinations tried, in all.
 const MOST_STEPS: usize = 20_000;
 /// With no larger factors and values than this, no combination comes near 64 bits.
@@ -110,6 +116,8 @@ pub(super) fn implied_equations<'a>(
             found.insert(deriver.without_houses(equation, &mut sum));
         }
     }
+    let safe: Vec<Equation> = stated.iter().filter(|equation| is_safe(equation)).cloned().collect();
+    found.extend(differences(safe, &mut sum));
     let mut steps = 0;
     for start in 0..houses.groups.len() {
         if deriver.totals[start].is_some() && !deriver.cages.is_empty() {
@@ -122,6 +130,42 @@ pub(super) fn implied_equations<'a>(
     }
     found.retain(|result| (!result.terms.is_empty() || result.total != 0) && is_safe(result));
     Ok(found.into_iter().map(|result| Linear::equation(result.terms, result.total)).collect())
+}
+
+/// What is left of two equations that share a side, such as `c + d == e` from `a + b == c + d`
+/// and `a + b == e`, where that is no longer than the longer of them.
+fn differences(mut known: Vec<Equation>, sum: &mut Combination) -> Vec<Equation> {
+    known.retain(|equation| equation.terms.iter().all(|term| term.0.abs() == 1));
+    let (stated, mut steps) = (known.len(), 0);
+    let mut seen: BTreeSet<Equation> = known.iter().cloned().collect();
+    let mut equations_at: FxHashMap<Var, Vec<usize>> = FxHashMap::default();
+    for number in 0..stated * (1 + DIFFERENCES_FOR_EACH) {
+        let Some(equation) = known.get(number).cloned() else { break };
+        let mut earlier: Vec<usize> = Vec::new();
+        for term in &equation.terms {
+            let list = equations_at.entry(term.1).or_default();
+            earlier.extend_from_slice(list);
+            list.push(number);
+        }
+        steps += earlier.len();
+        if steps > MOST_STEPS {
+            break;
+        }
+        earlier.sort_unstable();
+        for other in earlier.chunk_by(usize::eq).filter(|shared| shared.len() > 1).map(|shared| shared[0]) {
+            for sign in [1, -1] {
+                sum.add(&equation, 1);
+                sum.add(&known[other], sign);
+                let (terms, total) = sum.take();
+                let is_short = terms.len() <= equation.terms.len().max(known[other].terms.len());
+                if is_short && terms.iter().all(|term| term.0.abs() == 1) {
+                    let difference = Equation::new(terms, total);
+                    known.extend(seen.insert(difference.clone()).then_some(difference));
+                }
+            }
+        }
+    }
+    known.into_iter().skip(stated).take(stated * DIFFERENCES_FOR_EACH).collect()
 }
 
 impl<'a> Deriver<'a> {

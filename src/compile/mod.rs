@@ -26,7 +26,7 @@ mod tour;
 mod truth_table;
 
 pub(crate) use job::Job;
-pub(crate) use lanes::{Block, Filters, LaneFilter, LaneSum, Lanes, Side, Sums, Tables, WideLanes};
+pub(crate) use lanes::{Block, Filters, LaneFilter, LaneSum, Lanes, MOST_LANES, Packed, Side, Sums, Tables, WideLanes};
 pub(crate) use objective::Objective;
 pub(crate) use plan::Plan;
 pub(crate) use tour::Tour;

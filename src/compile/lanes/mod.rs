@@ -13,13 +13,14 @@ mod masks;
 mod packed;
 mod request;
 mod sums;
+mod tables;
 mod wide;
 
 pub(crate) use block::Block;
 pub(crate) use filters::{Filters, LaneFilter};
 pub(crate) use lane_sum::LaneSum;
-pub(crate) use packed::{Lanes, Side};
+pub(crate) use packed::{Lanes, MOST_LANES};
 pub(super) use request::Request;
-pub(crate) use request::Tables;
 pub(crate) use sums::Sums;
+pub(crate) use tables::{Packed, Side, Tables};
 pub(crate) use wide::WideLanes;

@@ -9,11 +9,9 @@
 //! in its own lanes everything but itself, the open bit included. So assigning is one AND.
 
 use super::block::Block;
-use super::filters::Filters;
-use super::sums::Sums;
-use crate::engine::{Engine, Var};
+use crate::engine::{Var, bits};
 
-pub(super) const MOST_LANES: usize = 4096;
+pub(crate) const MOST_LANES: usize = 4096;
 /// Each adds up to 8 to a byte of a choice's score.
 const MOST_SCORED_BLOCKS: usize = 31;
 
@@ -36,26 +34,9 @@ pub(crate) struct Lanes {
     pub visible: usize,
     /// By engine variable.
     pub lane_of: Vec<Option<u16>>,
-    /// What the masks cannot hold. With `sums`, there are neither `filters` nor a `side`.
-    pub sums: Option<Sums>,
-    pub filters: Option<Filters>,
-    pub side: Option<Side>,
-}
-
-/// An engine for the constraints that the kernel cannot run itself.
-#[derive(Clone)]
-pub(crate) struct Side {
-    pub engine: Engine,
-    /// The lanes of the variables that they mention.
-    pub lanes: Vec<usize>,
 }
 
 impl Lanes {
-    /// Whether the masks alone decide which assignments are solutions.
-    pub fn are_complete(&self) -> bool {
-        self.sums.is_none() && self.side.is_none() && self.filters.as_ref().is_none_or(|all| all.filters.is_empty())
-    }
-
     /// How many blocks the variables' own lanes take.
     #[inline(always)]
     pub fn variable_blocks(&self) -> usize {
@@ -81,6 +62,12 @@ impl Lanes {
     pub fn places(&self, literal: u16) -> &[u32] {
         let literal = usize::from(literal);
         &self.places[self.first_places[literal] as usize..self.first_places[literal + 1] as usize]
+    }
+
+    /// Whether all of a lane's literals are those of visible variables.
+    pub fn is_visible(&self, lane: usize) -> bool {
+        let literals = Block::lane(&self.start, self.width, lane) & !(1 << (self.width - 1));
+        bits::ones(literals).all(|bit| self.home(self.literal(lane, bit)) < self.visible)
     }
 
     /// The lane of a literal's variable.

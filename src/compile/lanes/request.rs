@@ -1,9 +1,10 @@
 //! Decides whether a problem suits the dense kernel, and which part of the kernel gets each constraint.
 
-use super::filters::Filters;
+use super::filters::{Filters, conflicts};
 use super::masks::Layout;
-use super::packed::{Lanes, MOST_LANES, Side};
+use super::packed::{Lanes, MOST_LANES};
 use super::sums::Sums;
+use super::tables::{Packed, Side, Tables};
 use super::wide::WideLanes;
 use crate::compile::houses::Houses;
 use crate::compile::job::Job;
@@ -18,11 +19,6 @@ const MOST_TABLE_BYTES: usize = 18 << 20;
 const MOST_TABLE_BYTES_WITH_FILTERS: usize = 4 << 20;
 /// Constraints are minor if the masks hold this many times as many occurrences of variables.
 const MINOR: usize = 4;
-
-pub(crate) enum Tables {
-    Packed(Box<Lanes>),
-    Wide(Box<WideLanes>),
-}
 
 pub(in crate::compile) struct Request<'a> {
     /// The open variables.
@@ -46,8 +42,8 @@ impl Request<'_> {
         if self.engine.is_refuted() || self.visible.is_empty() || !self.hidden.is_empty() && parts.filters.is_empty() {
             return Ok(None);
         }
-        if let Some(lanes) = self.packed(parts)? {
-            return Ok(Some(Tables::Packed(Box::new(lanes))));
+        if let Some(packed) = self.packed(parts)? {
+            return Ok(Some(Tables::Packed(Box::new(packed))));
         }
         if !self.hidden.is_empty() || !self.assumed.is_empty() {
             return Ok(None);
@@ -55,7 +51,7 @@ impl Request<'_> {
         Ok(WideLanes::new(self.visible, job, view_of, domains, limits)?.map(|lanes| Tables::Wide(Box::new(lanes))))
     }
 
-    fn packed(&self, parts: Parts) -> Result<Option<Lanes>, Stopped> {
+    fn packed(&self, parts: Parts) -> Result<Option<Packed>, Stopped> {
         let (domains, variables) = (&self.engine.domains, [self.visible, self.hidden].concat());
         let is_small = |&variable: &Var| {
             domains.extent(variable).is_narrow() && domains.max(variable) - domains.min(variable) < 63
@@ -66,7 +62,7 @@ impl Request<'_> {
         let mut lane_of = vec![None; domains.variable_count()];
         (0..).zip(&variables).for_each(|(lane, variable)| lane_of[variable.slot()] = Some(lane));
         let is_known = |variable: Var| lane_of[variable.slot()].is_some() || domains.is_fixed(variable);
-        let (inside, mut outside) = divide(parts, domains, |variable| lane_of[variable.slot()].is_some());
+        let (mut inside, mut outside) = divide(parts, domains, |variable| lane_of[variable.slot()].is_some());
         let weight_inside = inside.scopes().len();
         let is_minor = |parts: &Parts| parts.scopes().len() * MINOR <= weight_inside;
         let is_mostly_inside = is_minor(&outside);
@@ -85,8 +81,9 @@ impl Request<'_> {
                 return Ok(None);
             }
             if !taken.is_empty() || !inside.clauses.is_empty() || !self.hidden.is_empty() {
-                let related = inside.clauses.iter().flatten().map(|atom| atom.variable());
-                filters = Some(Filters::new(taken, related, &lane_of, domains));
+                let related: Vec<Var> = inside.clauses.iter().flatten().map(|atom| atom.variable()).collect();
+                inside.clauses.extend(taken.iter().flat_map(|filter| conflicts(filter, domains)));
+                filters = Some((taken, related));
             }
         }
         let lanes = Lanes {
@@ -107,7 +104,9 @@ impl Request<'_> {
         if sums.is_none() {
             side = self.side(&outside, &lane_of)?;
         }
-        Ok(Some(Lanes { sums, filters, side, ..layout.build(&inside) }))
+        let lanes = layout.build(&inside);
+        let filters = filters.map(|(filters, related)| Filters::new(filters, &related, &lanes, domains));
+        Ok(Some(Packed { lanes, sums, filters, side }))
     }
 
     /// An engine for what is left outside the kernel, if anything is.

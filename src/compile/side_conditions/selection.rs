@@ -150,7 +150,7 @@ impl Selector<'_> {
         self.collect(condition, false, &mut variables);
         let helpers = variables.iter().filter(|variable| !self.is_cell[variable.slot()]).count();
         let cells = variables.len() - helpers;
-        (helpers <= MOST_HELPERS && cells > helpers.max(1) && cells <= MOST_CELLS).then_some(variables)
+        (helpers <= MOST_HELPERS && variables.len() > 1 && (1..=MOST_CELLS).contains(&cells)).then_some(variables)
     }
 
     fn collect(&self, expr: &Expr, indices_only: bool, found: &mut Vec<Var>) {

@@ -11,7 +11,7 @@
 //! solution is lost. With at most six values open it is domain consistent for the diagram and the
 //! all-different together. A run costs O(reachable edges × tracked values).
 
-use super::words::{MOST_VALUES, Required, if_fixed};
+use super::words::{Required, if_fixed};
 use crate::engine::bits;
 
 const TRACKED: usize = 6;
@@ -69,32 +69,59 @@ pub(super) struct Paths {
     layers: Vec<usize>,
 }
 
-/// The values that are tracked, and which bit of a subset each has.
+/// The values that are tracked.
+#[derive(Clone, Copy, Default)]
 struct Tracking {
     values: u32,
-    ranks: [u8; MOST_VALUES],
+    /// The one for each bit of a subset, as a word; 0 where there is none.
+    each: [u32; TRACKED],
 }
 
 impl Tracking {
     /// The least and greatest values, since sums and comparisons turn on them.
     #[inline(always)]
-    fn among(mut open: u64) -> Tracking {
-        let mut tracking = Tracking { values: 0, ranks: [0; MOST_VALUES] };
+    fn among(open: u32) -> Tracking {
+        let mut tracking = Tracking::default();
         for rank in 0..TRACKED.min(open.count_ones() as usize) {
-            let value = if rank % 2 == 0 { open.ilog2() } else { open.trailing_zeros() };
-            open ^= 1 << value;
-            tracking.values |= 1 << value;
-            tracking.ranks[value as usize % MOST_VALUES] = rank as u8;
+            let left = open & !tracking.values;
+            tracking.each[rank] = 1 << if rank % 2 == 0 { left.ilog2() } else { left.trailing_zeros() };
+            tracking.values |= tracking.each[rank];
         }
         tracking
     }
 
-    /// The subsets that lack a value, and how far adding it moves them.
+    /// The subsets after an edge with these values. It looks at every rank, which is quicker than
+    /// mispredicting which ones the edge has.
     #[inline(always)]
-    fn of(&self, value: usize) -> (u64, u32) {
-        let rank = usize::from(self.ranks[value % MOST_VALUES]).min(TRACKED - 1);
-        (LACKING[rank], 1 << rank)
+    fn advance(&self, before: u64, values: u32) -> u64 {
+        let mut after = only_if(values & !self.values != 0, before);
+        if self.values != 0 {
+            for (rank, (&value, lacking)) in self.each.iter().zip(LACKING).enumerate() {
+                after |= only_if(values & value != 0, (before & lacking) << (1 << rank));
+            }
+        }
+        after
     }
+
+    /// Those of the subsets `before` an edge, and of its values, that lead to one of the subsets `after`.
+    #[inline(always)]
+    fn retreat(&self, before: u64, values: u32, after: u64) -> (u64, u32) {
+        let mut useful = only_if(values & !self.values != 0, before & after);
+        let mut kept = if useful == 0 { 0 } else { values & !self.values };
+        if self.values != 0 {
+            for (rank, (&value, lacking)) in self.each.iter().zip(LACKING).enumerate() {
+                let through = only_if(values & value != 0, before & lacking & after >> (1 << rank));
+                useful |= through;
+                kept |= only_if(through != 0, value.into()) as u32;
+            }
+        }
+        (useful, kept)
+    }
+}
+
+#[inline(always)]
+fn only_if(condition: bool, word: u64) -> u64 {
+    word & u64::from(condition).wrapping_neg()
 }
 
 impl Diagram {
@@ -126,7 +153,7 @@ impl Diagram {
             open |= *word;
             open_cells += 1;
         }
-        let tracking = Tracking::among(open);
+        let tracking = Tracking::among(open as u32);
         self.go_forward(words, distinct_from, &tracking, paths);
         // The open cells that the other values cannot fill have tracked ones.
         let needed = open_cells.saturating_sub((open & !u64::from(tracking.values)).count_ones());
@@ -137,8 +164,8 @@ impl Diagram {
         }
         *work += 8 + 3 * paths.steps.len() as u64;
         paths.reached.iter().for_each(|&node| paths.subsets[node as usize] = [0; 2]);
-        let is_required = |&value: &usize| complete & tracking.of(value).0 == 0;
-        let values = bits::ones(tracking.values.into()).filter(is_required).fold(0, |all, value| all | 1 << value);
+        let required = tracking.each.iter().zip(LACKING).filter(|(_, lacking)| complete & lacking == 0);
+        let values = required.fold(0, |all, (&value, _)| all | u64::from(value));
         (complete != 0).then_some(Required { cells: distinct_from..words.len(), values })
     }
 
@@ -155,18 +182,17 @@ impl Diagram {
         layers.clear();
         let mut done = 0;
         for (cell, &word) in words.iter().enumerate() {
-            let tracked = if cell < distinct_from { 0 } else { tracking.values };
+            let tracking = if cell < distinct_from { Tracking::default() } else { *tracking };
             layers.push(steps.len());
             for place in std::mem::replace(&mut done, reached.len())..done {
                 let source = reached[place];
                 let (before, node) = (subsets[source as usize][0], source as usize);
                 for edge in &self.edges[self.starts[node] as usize..self.starts[node + 1] as usize] {
                     let values = edge.values & word as u32;
-                    let mut after = if values & !tracked == 0 { 0 } else { before };
-                    for value in bits::ones((values & tracked).into()) {
-                        let (lacking, distance) = tracking.of(value);
-                        after |= (before & lacking) << distance;
+                    if values == 0 {
+                        continue;
                     }
+                    let after = tracking.advance(before, values);
                     if after != 0 {
                         let known = &mut subsets[edge.target as usize][0];
                         if *known == 0 {
@@ -185,23 +211,16 @@ impl Diagram {
 fn go_back(words: &mut [u64], distinct_from: usize, tracking: &Tracking, paths: &mut Paths) {
     let mut end = paths.steps.len();
     for (cell, (word, &start)) in words.iter_mut().zip(&paths.layers).enumerate().rev() {
-        let (tracked, mut kept) = (if cell < distinct_from { 0 } else { tracking.values }, 0);
+        let (tracking, mut kept) = (if cell < distinct_from { Tracking::default() } else { *tracking }, 0);
         for &Step { source, edge } in &paths.steps[start..std::mem::replace(&mut end, start)] {
             let after = paths.subsets[edge.target as usize][1];
             if after == 0 {
                 continue;
             }
             let [before, useful] = &mut paths.subsets[source as usize];
-            if edge.values & !tracked != 0 && *before & after != 0 {
-                *useful |= *before & after;
-                kept |= edge.values & !tracked;
-            }
-            for value in bits::ones((edge.values & tracked).into()) {
-                let (lacking, distance) = tracking.of(value);
-                let through = *before & lacking & after >> distance;
-                *useful |= through;
-                kept |= u32::from(through != 0) << value;
-            }
+            let (subsets, values) = tracking.retreat(*before, edge.values, after);
+            *useful |= subsets;
+            kept |= values;
         }
         *word = kept.into();
     }

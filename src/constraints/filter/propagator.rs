@@ -53,7 +53,10 @@ impl Propagator for FilterPropagator {
     fn propagate(&mut self, domains: &mut Domains) -> Outcome {
         self.given.clear();
         self.given.extend(self.filter.cells.iter().map(|&(variable, base)| domains.bits(variable, base)));
-        let Some(required) = self.run() else {
+        let outcome = self.run();
+        // This includes the runs for explanations since the last time.
+        domains.spend(std::mem::take(&mut self.workspace.work) as usize);
+        let Some(required) = outcome else {
             domains.note(FAILURE);
             return domains.fail();
         };

@@ -148,7 +148,9 @@ impl<'a, S: Simd, const W: usize> Board<'a, S, W> {
             if !simd.is_zero(lost) {
                 narrowed = true;
                 for (word, lost) in (block * 4..).zip(simd.store(lost).0) {
-                    bits::ones(lost).for_each(|bit| self.strike(lanes.literals[word * 64 + bit]));
+                    for bit in bits::ones(lost) {
+                        self.strike(lanes.literals[word * 64 + bit]);
+                    }
                 }
             }
         }

@@ -2,7 +2,8 @@
 //!
 //! The masks alone act when a variable is fixed. Any open variable must also take one of its
 //! values, so what all their masks clear can go: that is arc consistency, for every conflict
-//! between two literals at once. The same goes for the homes of a value that a filter requires.
+//! between two literals at once. The same goes for the homes of a value that a filter requires,
+//! and for those of a value that has only a few left in a house: a sudoku's locked candidates.
 
 use super::board::{Board, Filtered};
 use super::lane_set::LaneSet;
@@ -11,10 +12,15 @@ use crate::compile::{Block, Filters, LaneFilter, Lanes};
 use crate::constraints::filter::{Filter, Required, Workspace};
 use crate::engine::bits;
 
+/// More homes than this seldom have a conflict in common.
+const MOST_HOMES: usize = 3;
+
 pub(super) struct FilterRunner<'a> {
     filters: &'a Filters,
     /// The variables' lanes when their changes were last passed on.
     seen: Vec<Block>,
+    /// All lanes when the homes were last revised. It is empty unless the filters steer.
+    homes_seen: Vec<Block>,
     changed: LaneSet,
     /// A bit for each filter that has to run, and for each lane whose neighbours have to be revised.
     woken: Vec<u64>,
@@ -30,6 +36,7 @@ impl<'a> FilterRunner<'a> {
         FilterRunner {
             filters,
             seen: vec![Block::ZERO; lanes.variable_blocks()],
+            homes_seen: vec![Block::ZERO; if filters.steer { lanes.start.len() } else { 0 }],
             changed: LaneSet::new(lanes.lane_count),
             woken: vec![0; filters.stride],
             unrevised: vec![0; lanes.variables.len().div_ceil(64)],
@@ -41,13 +48,15 @@ impl<'a> FilterRunner<'a> {
 
     pub fn reset(&mut self) {
         self.seen.fill(Block::ZERO);
+        self.homes_seen.fill(Block::ZERO);
         self.culprit = None;
     }
 
     /// Goes back to a board that the filters have nothing more to say about.
     #[inline(always)]
     pub fn resume(&mut self, state: &[Block]) {
-        self.seen.iter_mut().zip(state).for_each(|(seen, block)| *seen = *block);
+        copy_from(&mut self.seen, state);
+        copy_from(&mut self.homes_seen, state);
         self.woken.fill(0);
         self.unrevised.fill(0);
     }
@@ -57,7 +66,7 @@ impl<'a> FilterRunner<'a> {
     pub fn narrow<S: Simd, const W: usize>(&mut self, board: &mut Board<'_, S, W>) -> Filtered {
         let variables = board.lanes.variables.len();
         self.changed.flag_changes::<S, W>(board.simd, &self.seen, board.state());
-        self.seen.iter_mut().zip(board.state()).for_each(|(seen, block)| *seen = *block);
+        copy_from(&mut self.seen, board.state());
         for lane in self.changed.list::<4>(variables).iter().map(|&lane| usize::from(lane)) {
             if lane < variables {
                 wake(self.filters, lane, &mut self.woken, &mut self.unrevised);
@@ -79,7 +88,7 @@ impl<'a> FilterRunner<'a> {
                 }
             }
         }
-        if narrowed { Filtered::Narrowed } else { Filtered::Settled }
+        if narrowed || self.revise_homes(board) { Filtered::Narrowed } else { Filtered::Settled }
     }
 
     /// Removes the literals without support in the lanes that have changed. True if there were any.
@@ -87,24 +96,34 @@ impl<'a> FilterRunner<'a> {
     fn revise<S: Simd, const W: usize>(&mut self, board: &mut Board<'_, S, W>) -> bool {
         let mut narrowed = false;
         while let Some(lane) = take_first(&mut self.unrevised) {
-            let word = board.lane(lane);
-            if !bits::is_single(word) {
-                self.literals.clear();
-                self.literals.extend(bits::ones(word).map(|bit| board.lanes.literal(lane, bit)));
-                narrowed |= board.require_one_of(&self.literals);
-            }
+            narrowed |= require_lane(board, lane, &mut self.literals);
+        }
+        narrowed
+    }
+
+    /// Like `revise`, for the short lanes of values.
+    #[inline(always)]
+    fn revise_homes<S: Simd, const W: usize>(&mut self, board: &mut Board<'_, S, W>) -> bool {
+        if self.homes_seen.is_empty() {
+            return false;
+        }
+        self.changed.flag_small_changes::<S, W>(board.simd, &self.homes_seen, board.state(), MOST_HOMES);
+        copy_from(&mut self.homes_seen, board.state());
+        let mut narrowed = false;
+        for lane in self.changed.list::<4>(board.lanes.lane_count).iter().map(|&lane| usize::from(lane)) {
+            narrowed |= lane >= board.lanes.variables.len() && require_lane(board, lane, &mut self.literals);
         }
         narrowed
     }
 
     #[inline(always)]
     fn run<S: Simd, const W: usize>(&mut self, number: usize, board: &mut Board<'_, S, W>) -> Effect {
-        let LaneFilter { filter, sources } = &self.filters.filters[number];
+        let LaneFilter { filter, sources, .. } = &self.filters.filters[number];
         self.workspace.words.clear();
-        self.workspace.words.extend(sources.iter().map(|source| {
+        for source in sources {
             let word = board.lane(source.lane.into()) << source.shift;
-            if source.constant == 0 { word } else { source.constant.into() }
-        }));
+            self.workspace.words.push(if source.constant == 0 { word } else { source.constant.into() });
+        }
         let outcome = apply(board.simd, filter, &mut self.workspace);
         board.work += std::mem::take(&mut self.workspace.work);
         let Some(required) = outcome else { return Effect::Failed };
@@ -115,7 +134,9 @@ impl<'a> FilterRunner<'a> {
             if source.constant != 0 || had & !kept == 0 {
                 continue;
             }
-            bits::ones(had & !kept).for_each(|bit| board.strike(board.lanes.literal(lane, bit)));
+            for bit in bits::ones(had & !kept) {
+                board.strike(board.lanes.literal(lane, bit));
+            }
             if bits::is_single(had & kept) {
                 effect = Effect::Urgent;
             } else {
@@ -147,6 +168,24 @@ enum Effect {
     /// Some lane may have one literal left, or none.
     Urgent,
     Failed,
+}
+
+/// Copies as many of a state's first blocks as fit.
+#[inline(always)]
+fn copy_from(copy: &mut [Block], state: &[Block]) {
+    for (copy, block) in copy.iter_mut().zip(state) {
+        *copy = *block;
+    }
+}
+
+/// Removes what conflicts with all that an open lane has left. True if anything did.
+#[inline(always)]
+fn require_lane<S: Simd, const W: usize>(board: &mut Board<'_, S, W>, lane: usize, literals: &mut Vec<u16>) -> bool {
+    literals.clear();
+    for bit in bits::ones(board.lane(lane)) {
+        literals.push(board.lanes.literal(lane, bit));
+    }
+    literals.len() > 1 && board.require_one_of(literals)
 }
 
 /// Compiled once for each instruction set, not for each width of lane.

@@ -3,11 +3,12 @@
 use super::board::{Board, Filtered};
 use super::choice::{Choice, Chooser};
 use super::filters::FilterRunner;
+use super::restarts::Restarts;
 use super::simd::Simd;
 use super::sums::SumFilter;
 use super::weighted::Weighted;
 use super::{side, wavefront};
-use crate::compile::{Block, Lanes, Plan, Side};
+use crate::compile::{Block, Packed, Plan, Side};
 use crate::engine::{Atom, Limits, Stopped, bits};
 use crate::search::branching::{Progress, seeded};
 use crate::search::searcher::{Searcher, Settings, Statistics, Step, count_one_by_one};
@@ -16,11 +17,13 @@ const WORK_BETWEEN_CHECKS: u64 = 1 << 16;
 
 pub(super) struct Kernel<'a, S, const W: usize> {
     plan: &'a Plan,
+    packed: &'a Packed,
     board: Board<'a, S, W>,
     chooser: Chooser,
     sums: Option<SumFilter<'a>>,
     filters: Option<FilterRunner<'a>>,
-    weighted: Option<Weighted<'a>>,
+    weighted: Option<Weighted>,
+    restarts: Restarts,
     side: Option<Side>,
     /// The choices whose other branch is still to come.
     choices: Vec<u16>,
@@ -37,19 +40,26 @@ pub(super) struct Kernel<'a, S, const W: usize> {
 }
 
 impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
-    pub fn new(simd: S, plan: &'a Plan, lanes: &'a Lanes, settings: &Settings<'_>) -> Self {
+    pub fn new(simd: S, plan: &'a Plan, packed: &'a Packed, settings: &Settings<'_>) -> Self {
+        let Packed { lanes, sums, filters, side } = packed;
+        let weighted = match filters {
+            Some(filters) if filters.steer || lanes.visible < lanes.variables.len() => {
+                Some(Weighted::new(filters, lanes))
+            }
+            _ => None,
+        };
         Kernel {
             plan,
+            packed,
             board: Board::new(simd, lanes),
             chooser: Chooser::new(lanes),
-            sums: lanes.sums.as_ref().map(SumFilter::new),
-            filters: lanes.filters.as_ref().map(|filters| FilterRunner::new(filters, lanes)),
-            weighted: (lanes.filters.as_ref())
-                .filter(|filters| filters.steer || lanes.visible < lanes.variables.len())
-                .map(|filters| Weighted::new(filters, lanes)),
+            sums: sums.as_ref().map(SumFilter::new),
+            filters: filters.as_ref().map(|filters| FilterRunner::new(filters, lanes)),
+            weighted,
+            restarts: Restarts::default(),
             latest: None,
             is_at_solution: false,
-            side: lanes.side.clone(),
+            side: side.clone(),
             choices: Vec::new(),
             live: false,
             progress: Progress::default(),
@@ -131,6 +141,23 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
         true
     }
 
+    /// Weighs a failure, and perhaps goes back to the top.
+    #[inline(always)]
+    fn fail(&mut self) {
+        self.statistics.failures += 1;
+        let (Some(weighted), Some(filters), Some(latest)) = (&mut self.weighted, &mut self.filters, self.latest) else {
+            return;
+        };
+        weighted.blame(&self.board, latest, filters.culprit.take());
+        if self.restarts.is_due() && !self.choices.is_empty() {
+            self.choices.drain(..).for_each(|_| self.board.pop());
+            self.side.iter_mut().for_each(|side| side.engine.undo_to(1));
+            filters.resume(self.board.state());
+            self.progress.restart();
+            self.live = true;
+        }
+    }
+
     #[inline(always)]
     fn search(&mut self, until: u64) -> Result<Step, Stopped> {
         while self.work() < until {
@@ -143,19 +170,14 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             }
             self.live = self.propagate()?;
             if !self.live {
-                self.statistics.failures += 1;
-                if let (Some(weighted), Some(filters), Some(latest)) =
-                    (&mut self.weighted, &mut self.filters, self.latest)
-                {
-                    weighted.blame(self.board.lanes, latest, filters.culprit.take());
-                }
+                self.fail();
                 continue;
             }
             match self.choose() {
                 Choice::Try(literal, lane_size) => self.descend(literal, lane_size),
                 Choice::Narrowed => {}
                 Choice::Solved => {
-                    (self.live, self.is_at_solution) = (false, true);
+                    (self.live, self.is_at_solution, self.restarts) = (false, true, Restarts::default());
                     return Ok(Step::Solution);
                 }
             }
@@ -201,6 +223,7 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
         self.choices.clear();
         self.progress.restart();
         (self.live, self.is_at_solution, self.latest) = (true, false, None);
+        self.restarts = Restarts::GEOMETRIC;
         self.chooser.random = self.seed.map(seeded);
         self.limits.clone_from(limits);
         self.sums.iter_mut().for_each(SumFilter::reset);
@@ -249,7 +272,7 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
 
     fn count_rest(&mut self, count: &mut u64) -> Result<(), Stopped> {
         let lanes = self.board.lanes;
-        if !lanes.are_complete()
+        if !self.packed.is_all_in_masks()
             || lanes.visible < lanes.variables.len()
             || self.board.state().len() > wavefront::MOST_BLOCKS
         {

@@ -33,12 +33,39 @@ impl LaneSet {
         }
     }
 
+    /// Flags the lanes with no literal left.
+    #[inline(always)]
+    pub fn flag_empty<S: Simd, const W: usize>(&mut self, simd: S, state: &[Block]) {
+        for (place, block) in state.iter().enumerate() {
+            self.put(place * 256 / W, simd.flags::<W>(simd.empty::<W>(simd.load(block)), simd.splat::<W>(0)));
+        }
+    }
+
     /// Flags the lanes in which two states differ.
     #[inline(always)]
     pub fn flag_changes<S: Simd, const W: usize>(&mut self, simd: S, before: &[Block], after: &[Block]) {
         for (place, (before, after)) in before.iter().zip(after).enumerate() {
             let same = simd.equal::<W>(simd.load(before), simd.load(after));
             self.put(place * 256 / W, !simd.flags::<W>(same, same) & ((1 << (256 / W)) - 1));
+        }
+    }
+
+    /// Flags the open lanes with at most `size` literals in which two states differ.
+    #[inline(always)]
+    pub fn flag_small_changes<S: Simd, const W: usize>(
+        &mut self,
+        simd: S,
+        before: &[Block],
+        after: &[Block],
+        size: usize,
+    ) {
+        for (place, (before, block)) in before.iter().zip(after).enumerate() {
+            let (mut rest, same) = (simd.load(block), simd.equal::<W>(simd.load(before), simd.load(block)));
+            for _ in 0..size {
+                rest = simd.strip::<W>(rest);
+            }
+            let wanted = simd.without(simd.and(simd.empty::<W>(rest), simd.open::<W>(simd.load(block))), same);
+            self.put(place * 256 / W, simd.flags::<W>(wanted, simd.splat::<W>(0)));
         }
     }
 

@@ -8,6 +8,7 @@ mod kernel;
 mod lane_set;
 mod pass;
 mod portable;
+mod restarts;
 mod side;
 mod simd;
 mod sums;
@@ -40,14 +41,14 @@ fn with_instructions<'a>(
     tables: &'a Tables,
     settings: &Settings<'_>,
 ) -> Box<dyn Searcher + Send + 'a> {
-    let lanes = match tables {
-        Tables::Packed(lanes) => lanes,
+    let packed = match tables {
+        Tables::Packed(packed) => packed,
         Tables::Wide(lanes) => return Box::new(WideKernel::new(simd, plan, lanes, settings)),
     };
-    match lanes.width {
-        16 => Box::new(Kernel::<_, 16>::new(simd, plan, lanes, settings)),
-        32 => Box::new(Kernel::<_, 32>::new(simd, plan, lanes, settings)),
-        _ => Box::new(Kernel::<_, 64>::new(simd, plan, lanes, settings)),
+    match packed.lanes.width {
+        16 => Box::new(Kernel::<_, 16>::new(simd, plan, packed, settings)),
+        32 => Box::new(Kernel::<_, 32>::new(simd, plan, packed, settings)),
+        _ => Box::new(Kernel::<_, 64>::new(simd, plan, packed, settings)),
     }
 }
 

@@ -26,9 +26,9 @@ fn behaviour(mut searcher: Box<dyn Searcher + Send + '_>) -> (Vec<Vec<i64>>, Sta
 fn layout(tables: &Tables) -> (usize, &'static str) {
     match tables {
         Tables::Wide(_) => (0, ""),
-        Tables::Packed(lanes) if lanes.side.is_some() => (lanes.width, "engine"),
-        Tables::Packed(lanes) if lanes.sums.is_some() => (lanes.width, "sums"),
-        Tables::Packed(lanes) => (lanes.width, if lanes.are_complete() { "" } else { "filters" }),
+        Tables::Packed(packed) if packed.side.is_some() => (packed.lanes.width, "engine"),
+        Tables::Packed(packed) if packed.sums.is_some() => (packed.lanes.width, "sums"),
+        Tables::Packed(packed) => (packed.lanes.width, if packed.is_all_in_masks() { "" } else { "filters" }),
     }
 }
 
@@ -88,6 +88,20 @@ fn with_filters_inside_the_kernel() {
     let sandwich = "hidden var low, high in 1..6; x[low] == 1; x[high] == 6
         sum(if min(low, high) < i < max(low, high) then x[i] else 0 for i in 1..6) == 7";
     compare(&format!("var x[1..6] in 1..6; all_different(x); {sandwich}"), 16, "filters");
+}
+
+#[test]
+fn restarts_lose_and_repeat_nothing() {
+    let source = "var q[1..11] in 1..11; all_different(q); different_diagonals(q)
+        for i in 1..9 { (q[i] * q[i + 1] + q[i + 2]) mod 7 != 3; (q[i] + q[i + 1] * q[i + 2]) mod 11 != 5 }";
+    let model = Loader::new(&Registry::standard()).text(source).unwrap();
+    let solver = Solver::new(&model);
+    let plan = solver.plan().unwrap();
+    let mut searcher = dense_searcher(plan, plan.lanes.as_ref().unwrap(), &Settings::default());
+    searcher.start(&[], &Limits::default());
+    assert_eq!(searcher.advance(u64::MAX), Ok(Step::Solution));
+    assert!(searcher.statistics().failures > 100, "it is solved before the first restart");
+    compare(source, 16, "filters");
 }
 
 #[test]
