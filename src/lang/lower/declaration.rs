@@ -1,10 +1,10 @@
 //! `let`, `enum` and `var`.
 
 use super::scope::Meaning;
-use super::state::{Lowering, Round};
+use super::state::Lowering;
 use crate::diagnostic::{Error, Result, text};
 use crate::lang::syntax::{Expression, Name, Pattern};
-use crate::model::{Array, Axis, Enumeration, Sort, Value, checked_length, keys_at, range_length, with_stack};
+use crate::model::{Axis, Enumeration, Sort, Value, range_length};
 
 impl<'p> Lowering<'p> {
     pub(super) fn let_(
@@ -21,30 +21,7 @@ impl<'p> Lowering<'p> {
             .iter()
             .map(|(pattern, set)| Ok((pattern, self.evaluate_as(set, axes_of)?)))
             .collect::<Result<Vec<_>>>()?;
-        let axes: Vec<Axis> = sets.iter().flat_map(|(_, axes)| axes.clone()).collect();
-        let mut items = Vec::with_capacity(checked_length(axes.iter().map(|axis| axis.length))?);
-        self.tabulate(&sets, value, &mut items)?;
-        self.bind(pattern, Value::from(Array::new(axes, items)).within_limits()?)
-    }
-
-    fn tabulate(
-        &mut self,
-        sets: &[(&'p Pattern, Vec<Axis>)],
-        value: &'p Expression,
-        items: &mut Vec<Value>,
-    ) -> Result<()> {
-        let Some(((pattern, axes), inner)) = sets.split_first() else {
-            items.push(self.evaluate(value)?);
-            return self.spend(2);
-        };
-        for place in 0..axes.iter().map(|axis| axis.length).product() {
-            let index = if let [axis] = &axes[..] { axis.key(place) } else { Value::tuple(keys_at(axes, place)) };
-            self.spend(1)?;
-            self.in_round(Round { pattern, value: index, number: place + 1 }, |this| {
-                with_stack(|| this.tabulate(inner, value, items))
-            })?;
-        }
-        Ok(())
+        self.table(pattern, &sets, value)
     }
 
     pub(super) fn bind(&mut self, pattern: &'p Pattern, value: Value) -> Result<()> {

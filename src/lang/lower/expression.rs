@@ -129,6 +129,7 @@ impl<'p> Lowering<'p> {
                 None => Ok(value.clone()),
                 Some(observer) => observer.constant(value),
             },
+            Some(Meaning::Postponed(table)) => self.read_table(&table.clone()),
             Some(&Meaning::Parameter(place)) => {
                 self.note_reading(place, true);
                 Ok(self.model.parameters[place].value.clone())

@@ -17,6 +17,7 @@ mod scope;
 mod show;
 mod state;
 mod statement;
+mod table;
 
 pub(super) use run::lower;
 pub(super) use state::{Givens, Options, Replacement};

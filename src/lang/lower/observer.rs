@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Result;
+use crate::lang::syntax::Expression;
 use crate::model::{Array, Evaluator, Value};
 
 pub(super) struct Observer<'a> {
@@ -13,11 +14,18 @@ pub(super) struct Observer<'a> {
     evaluator: Evaluator,
     /// By address, which holding the array keeps from being used again. A loop reads an array many times.
     arrays: FxHashMap<*const Array, (Arc<Array>, Value)>,
+    /// The postponed tables that have been worked out from this solution, by their entries.
+    pub tables: FxHashMap<*const Expression, Value>,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(solution: Cow<'a, [i64]>) -> Observer<'a> {
-        Observer { solution, evaluator: Evaluator::default(), arrays: FxHashMap::default() }
+        Observer {
+            solution,
+            evaluator: Evaluator::default(),
+            arrays: FxHashMap::default(),
+            tables: FxHashMap::default(),
+        }
     }
 
     /// What is undefined becomes `blank`.

@@ -1,10 +1,13 @@
 //! Which declaration a name refers to.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Result};
-use crate::lang::syntax::{Def, Name, Symbol};
-use crate::model::{Enumeration, Value};
+use crate::lang::syntax::{Def, Expression, Name, Pattern, Symbol};
+use crate::model::{Axis, Enumeration, Value};
 
 #[derive(Clone)]
 pub(super) enum Meaning<'p> {
@@ -14,6 +17,15 @@ pub(super) enum Meaning<'p> {
     /// With the list of its values.
     Enum(Value, Enumeration),
     Function(&'p Def, View),
+    Postponed(Rc<Table<'p>>),
+}
+
+/// A `let` with indices, and its value once something has needed that.
+pub(super) struct Table<'p> {
+    pub sets: Vec<(&'p Pattern, Vec<Axis>)>,
+    pub entry: &'p Expression,
+    pub view: View,
+    pub value: OnceCell<Value>,
 }
 
 /// A symbol, and whether it names a function: they have a namespace of their own.
@@ -113,6 +125,11 @@ impl<'p> Scopes<'p> {
             }
         }
         self.global_count += 1;
+    }
+
+    /// At the top level, a view of what has been declared so far.
+    pub fn so_far(&self) -> View {
+        View { horizon: Some(self.global_count), ..self.view }
     }
 
     /// Declares a function, which sees itself and what stands before it.
