@@ -17,6 +17,7 @@ mod lanes;
 mod objective;
 mod parts;
 mod plan;
+mod positions;
 mod relaxation;
 mod restrict;
 mod side_conditions;

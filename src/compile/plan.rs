@@ -2,9 +2,11 @@
 
 use super::flat::atom_in;
 use super::flattener::Flattener;
+use super::houses::Houses;
 use super::job::{Job, Subject};
 use super::lanes::{Request, Tables};
 use super::objective::Objective;
+use super::positions::positions;
 use super::side_conditions::SideConditions;
 use super::tour::Tour;
 use super::{advice, cliques, differences, division, relaxation, restrict, sums};
@@ -90,7 +92,13 @@ impl Job<'_> {
             prefer_high[variable.slot()] = factor < 0;
         }
         let engine = flat.parts.engine(flat.domains, flat.implied, flat.redundant, limits)?;
-        let [mut visible, hidden] = self.open_variables(&views, &engine.domains);
+        let [mut visible, mut hidden] = self.open_variables(&views, &engine.domains);
+        if !hidden.is_empty() && !flat.parts.filters.is_empty() {
+            let houses = Houses::new(&flat.parts.groups, &engine.domains);
+            let mut positions = positions(&self, &view_of, &houses, &engine.domains);
+            positions.sort_unstable();
+            visible.extend(hidden.extract_if(.., |helper| positions.binary_search(helper).is_ok()));
+        }
         advice::heaviest_first(&mut visible, &flat.parts.linears, engine.domains.variable_count());
         let mut preferred = Vec::new();
         for &(variable, value) in &self.start {
