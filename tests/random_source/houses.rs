@@ -59,7 +59,7 @@ pub fn line(random: &mut ChaCha8Rng) -> Problem {
     let mut planted = digits.clone();
     planted.shuffle(random);
     planted.truncate(length);
-    let mut line = cells(&mut problem, &planted, &digits, 4.0 / length as f64, random);
+    let mut line = cells(&mut problem, &planted, &digits, 2.5 / length as f64, random);
     problem.require_different(&Vec::from_iter(random.random_range(0..=1)..length));
     for _ in 0..random.random_range(1..=3) {
         line.shuffle(random);
@@ -122,6 +122,13 @@ pub fn square(random: &mut ChaCha8Rng) -> Problem {
     for _ in 0..random.random_range(0..=3) {
         let clue = clue(lines.choose(random).unwrap(), &planted, random);
         require_near(&mut problem, &clue, &planted, random);
+    }
+    if random.random() {
+        let (total, operator) = (problem.variable(3..=11), ["==", "<="].choose(random).unwrap());
+        for line in lines.choose_multiple(random, 2) {
+            problem.require(Term::sum(&line[..2]).relation(operator, &total.arithmetic("+", &line[2])));
+        }
+        problem.hidden = 1;
     }
     problem
 }

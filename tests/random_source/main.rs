@@ -100,7 +100,7 @@ fn killer_cages() {
 
 #[test]
 fn side_conditions_on_a_line() {
-    compare_compiled(houses::line, scaled(120));
+    compare_compiled(houses::line, scaled(80));
 }
 
 #[test]

@@ -39,7 +39,9 @@ impl Request<'_> {
         view_of: &dyn Fn(usize) -> Var,
     ) -> Result<Option<Tables>, Stopped> {
         let (domains, limits) = (&self.engine.domains, &self.engine.limits);
-        if self.engine.is_refuted() || self.visible.is_empty() || !self.hidden.is_empty() && parts.filters.is_empty() {
+        let are_helpers =
+            !parts.filters.is_empty() || !parts.groups.is_empty() && self.hidden.len() * MINOR <= self.visible.len();
+        if self.engine.is_refuted() || self.visible.is_empty() || !self.hidden.is_empty() && !are_helpers {
             return Ok(None);
         }
         if let Some(packed) = self.packed(parts)? {
@@ -68,6 +70,7 @@ impl Request<'_> {
         let is_mostly_inside = is_minor(&outside);
         let may_be_sums = !is_mostly_inside
             && outside.filters.is_empty()
+            && self.hidden.is_empty()
             && weight_inside >= variables.len()
             && self.assumed.iter().all(|&variable| is_known(variable));
         let sums = if may_be_sums { Sums::new(&outside, &lane_of, domains) } else { None };

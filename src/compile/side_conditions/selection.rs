@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagrams::Compiler;
 use super::tallies::{self, Count};
@@ -71,6 +71,7 @@ impl SideConditions {
                 candidates.push(Bundle { conditions: vec![place], variables });
             }
         }
+        selector.drop_those_on_helpers(&mut candidates);
         tallies::balance(&mut found.counts, domains);
         let mut compiler = Compiler::new(domains, view_of);
         let mut compile = |bundle: &Bundle| {
@@ -134,6 +135,10 @@ fn is_nonlinear(condition: &Expr) -> bool {
     }
 }
 
+fn has_function(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Apply(..)) || expr.kind().operands().iter().any(has_function)
+}
+
 impl Selector<'_> {
     /// A count on cells. One on a few cells is better off in a diagram, with others on the same.
     fn count(&self, condition: &Expr) -> Option<Count> {
@@ -148,9 +153,21 @@ impl Selector<'_> {
         let mut variables = Vec::new();
         self.collect(condition, true, &mut variables);
         self.collect(condition, false, &mut variables);
-        let helpers = variables.iter().filter(|variable| !self.is_cell[variable.slot()]).count();
-        let cells = variables.len() - helpers;
-        (helpers <= MOST_HELPERS && variables.len() > 1 && (1..=MOST_CELLS).contains(&cells)).then_some(variables)
+        let helpers = self.helpers(&variables).count();
+        // A helper without a function is a mere switch, which clauses and sums serve better.
+        let suits = helpers == 0 || helpers <= MOST_HELPERS && has_function(condition);
+        (suits && variables.len() > 1 && (1..=MOST_CELLS).contains(&(variables.len() - helpers))).then_some(variables)
+    }
+
+    fn helpers(&self, variables: &[Var]) -> impl Iterator<Item = Var> {
+        variables.iter().copied().filter(|variable| !self.is_cell[variable.slot()])
+    }
+
+    /// A condition that is mostly on helpers stays only if each of them serves one that is mostly on cells.
+    fn drop_those_on_helpers(&self, candidates: &mut Vec<Bundle>) {
+        let on_cells = candidates.iter().filter(|own| self.helpers(&own.variables).count() * 2 < own.variables.len());
+        let serving: FxHashSet<Var> = on_cells.flat_map(|own| self.helpers(&own.variables)).collect();
+        candidates.retain(|own| self.helpers(&own.variables).all(|helper| serving.contains(&helper)));
     }
 
     fn collect(&self, expr: &Expr, indices_only: bool, found: &mut Vec<Var>) {

@@ -59,7 +59,7 @@ struct Step {
 }
 
 /// Scratch space. Between runs, `subsets` is all zero.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Paths {
     /// By node: the subsets with which it is reached, and those with which it reaches the end.
     subsets: Vec<[u64; 2]>,

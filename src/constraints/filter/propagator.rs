@@ -1,5 +1,7 @@
 //! Runs a filter in the general engine, and explains it by running it again.
 
+use std::cell::RefCell;
+
 use super::rule::{Filter, Rule, Workspace};
 use super::words::MOST_VALUES;
 use crate::constraints::watch_all;
@@ -8,25 +10,37 @@ use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake, 
 /// A note is a cell's place, or after those an outsider's, or this.
 const FAILURE: u32 = 1 << 20;
 
+thread_local! {
+    /// A diagram's scratch space is as large as the diagram, so all of a thread's filters share theirs.
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
 #[derive(Clone)]
 pub(crate) struct FilterPropagator {
     filter: Filter,
     /// Variables that differ from all of the filter's distinct cells, and so lose what those require.
     outsiders: Vec<Var>,
-    workspace: Workspace,
-    /// The words that a run begins with.
+    /// The words that a run begins with, and those that it leaves.
     given: Vec<u64>,
+    kept: Vec<u64>,
+    /// The steps that the engine has not been told of, including those for explanations.
+    work: u64,
 }
 
 impl FilterPropagator {
     pub fn new(filter: Filter, outsiders: Vec<Var>) -> FilterPropagator {
-        FilterPropagator { filter, outsiders, workspace: Workspace::default(), given: Vec::new() }
+        FilterPropagator { filter, outsiders, given: Vec::new(), kept: Vec::new(), work: 0 }
     }
 
     /// Filters `given`. Returns the values that the outsiders lose.
     fn run(&mut self) -> Option<u64> {
-        self.workspace.words.clone_from(&self.given);
-        let required = self.filter.narrow(&mut self.workspace)?;
+        let required = WORKSPACE.with_borrow_mut(|workspace| {
+            workspace.words.clone_from(&self.given);
+            let outcome = self.filter.narrow(workspace);
+            self.kept.clone_from(&workspace.words);
+            self.work += std::mem::take(&mut workspace.work);
+            outcome
+        })?;
         Some(if required.cells == self.filter.distinct_cells() { required.values } else { 0 })
     }
 
@@ -41,7 +55,7 @@ impl FilterPropagator {
 
     /// Whether `given` leaves none of the `removed` values to the target of this note.
     fn rules_out(&mut self, note: usize, removed: u64) -> bool {
-        self.run().is_none_or(|required| removed & self.workspace.words.get(note).unwrap_or(&!required) == 0)
+        self.run().is_none_or(|required| removed & self.kept.get(note).unwrap_or(&!required) == 0)
     }
 }
 
@@ -54,13 +68,12 @@ impl Propagator for FilterPropagator {
         self.given.clear();
         self.given.extend(self.filter.cells.iter().map(|&(variable, base)| domains.bits(variable, base)));
         let outcome = self.run();
-        // This includes the runs for explanations since the last time.
-        domains.spend(std::mem::take(&mut self.workspace.work) as usize);
+        domains.spend(std::mem::take(&mut self.work) as usize);
         let Some(required) = outcome else {
             domains.note(FAILURE);
             return domains.fail();
         };
-        for (note, (&given, &kept)) in self.given.iter().zip(&self.workspace.words).enumerate() {
+        for (note, (&given, &kept)) in self.given.iter().zip(&self.kept).enumerate() {
             if given != kept {
                 let (variable, base) = self.filter.cells[note];
                 domains.note(note as u32);

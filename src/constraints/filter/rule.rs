@@ -30,7 +30,7 @@ pub(crate) enum Rule {
 }
 
 /// The words that a filter narrows, and its scratch space.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Workspace {
     pub words: Vec<u64>,
     /// The steps taken so far, each a few nanoseconds.

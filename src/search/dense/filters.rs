@@ -147,7 +147,7 @@ impl<'a> FilterRunner<'a> {
         }
         // A second run seldom finds more. If a cell was fixed, it comes anyway and has the last word.
         self.woken[number / 64] &= !(1 << (number % 64));
-        for value in bits::ones(required.values) {
+        for value in bits::ones(if self.filters.steer { required.values } else { 0 }) {
             let cells = sources[required.cells.clone()].iter().zip(&self.workspace.words[required.cells.clone()]);
             self.literals.clear();
             for (source, _) in cells.filter(|(_, word)| *word >> value & 1 == 1) {
