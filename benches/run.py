@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from suites import (
+    auto,
     challenge,
     cliffs,
     counting,
@@ -32,6 +33,7 @@ SUITES = {
     "genres": genres.run,
     "variants": variants.run,
     "covers": covers.run,
+    "auto": auto.run,
     "counting": counting.run,
     "hard": hard.run,
     "planning": planning.run,

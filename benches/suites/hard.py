@@ -78,7 +78,7 @@ def thousand_queens(bench: Bench) -> None:
     faster("Time", ours.seconds, "Gecode through MiniZinc", gecode.seconds, 10)
     memory = bench.megabytes(*command[:-2])
     row(
-        "Memory, with the board drawn", f"{memory:.0f} MB", "", "", f"300 MB: {'met' if memory < 300 else '**missed**'}"
+        "Memory, with the board drawn", f"{memory:.0f} MB", "", "", f"139 MB: {'met' if memory < 139 else '**missed**'}"
     )
 
 

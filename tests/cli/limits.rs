@@ -58,6 +58,14 @@ fn long_and_deep_input_within_the_limits_works() {
     assert_eq!(count("var x[1..20000] in 1..20000\nstrictly_increasing(x)"), 1);
 }
 
+#[test]
+fn a_huge_table_is_worked_out_when_it_is_read() {
+    let table = "var x in 1..3\nlet k = 2\nlet t[r in 1..520, c in 1..520] = x == r + c - k\n";
+    assert_eq!(count(&format!("{table}for k in 7..8 {{ t[1, 2] or t[2, 2] }}")), 2);
+    let shown = csp("solve -", format!("{table}x == 2\nshow [c for c in 1..9 where t[1, c]] ++ [77]")).out;
+    assert!(shown.contains("3 77"), "{shown}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
