@@ -88,7 +88,7 @@ GENRES: dict[str, tuple[str, str, Answer, *tuple[Step, ...]]] = {
     "Galaxies": ("galaxies", "clues", REGIONS, spell("0=o 1=e 2=s 3=se")),
     "Gappy": ("gappy", "top left", SHADED),
     "Gattai8Sudoku": ("gattai8_sudoku", "clues", NUMBERS),
-    "Geradeweg": ("geradeweg", "clues", LINES),
+    "Geradeweg": ("geradeweg", "clues", LINES, spell("0=?")),
     "GokigenNaname": ("slant", "clues+", marked("/", "rising")),
     "GrandTour": ("grand_tour", "clues", INSIDE, problems.grand_tour),
     "Hakoiri": ("hakoiri", "clues rooms", coded("- c s t"), SHAPES),

@@ -6,10 +6,11 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::decomposition::Decomposition;
 use super::flat::Flat;
 use super::flattener::{Flattened, Flattener, Meaning};
 use super::job::{Job, Subject};
-use crate::constraints::{AllDifferent, Circuit, Element, Enforced, Redundant};
+use crate::constraints::{AllDifferent, Circuit, Element, Enforced, Islands, Redundant};
 use crate::engine::{Atom, Limits, Piece, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, with_stack};
 
@@ -122,6 +123,13 @@ impl<'a> Flattener<'a> {
             let check = enforced.check_alone();
             self.flat.redundant.extend(enforced.prunes().then(|| Piece::optional(Box::new(enforced))));
             return self.flat.add_propagator(Box::new(check));
+        }
+        if wanted && let Some(islands) = kind.downcast_ref::<Islands>() {
+            islands.decompose(&arguments, &mut Decomposition { flat: &mut self.flat, guard });
+            // An open guard still needs `enforced`, whose check refutes it.
+            if guard == Atom::TRUE {
+                return;
+            }
         }
         if kind.is::<Circuit>() && wanted && guard == Atom::TRUE {
             self.flat.circuits.push(arguments.clone());

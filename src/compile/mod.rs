@@ -4,6 +4,7 @@
 mod advice;
 mod cliques;
 mod comparison;
+mod decomposition;
 mod differences;
 mod division;
 mod flat;

@@ -10,6 +10,7 @@ mod cardinality;
 mod circuit;
 mod distinct_count;
 mod element;
+mod encoder;
 mod enforced;
 mod extremum;
 pub(crate) mod filter;
@@ -32,7 +33,9 @@ pub(crate) use apart::Apart;
 pub(crate) use arithmetic::{Division, Part, as_division};
 pub(crate) use circuit::{Circuit, circuit};
 pub(crate) use element::Element;
+pub(crate) use encoder::Encoder;
 pub(crate) use enforced::Enforced;
+pub(crate) use graph::Islands;
 pub(crate) use inverse::inverse;
 pub(crate) use lex::{Lex, lex_order};
 pub(crate) use linear::{

@@ -78,8 +78,16 @@ fn islands_and_division_agree_with_region_sums() {
         let spelled_out = "let is_clue[p in cells(x)] = clues[p] != blank
             for p in cells(x) { x[p] -> region_sum(x, is_clue, p) == 1 }
             for p in clued(clues) { x[p] and (clues[p] == \"?\" or region_sum(x, 1, p) == clues[p]) }";
-        assert_eq!(count(&format!("{board}; islands(x, clues)")), count(&format!("{board}\n{spelled_out}")));
+        let solutions: u32 = count(&format!("{board}\n{spelled_out}")).parse().unwrap();
+        assert_eq!(count(&format!("{board}; islands(x, clues)")), solutions.to_string());
+        // Where it does not hold, the owners add no solutions.
+        let guarded = format!("{board}; var on in bool; on -> islands(x, clues); on or count(x) == 1");
+        assert_eq!(count(&guarded), (solutions + 16).to_string());
     }
+    // The edges of the first form cut a path of 5 into 2 and 3; the second leaves 4 places to cut.
+    let ends = |first: &str, last: &str| format!("islands(whole(board), [[{first}, blank, blank, blank, {last}]], g)");
+    assert_eq!(lattice(1, 5, &ends("2", "3")), "1");
+    assert_eq!(lattice(1, 5, &ends("true", "true")), "4");
     // The second list goes beyond the sizes that `division` tries one by one.
     for sizes in ["[1, 2, 3]", "[1, 2, 10, 11, 12]"] {
         let board = format!("var x[1..3, 1..4] in {sizes}");

@@ -40,21 +40,17 @@ fn connected(arguments: &Arguments<'_>) -> Result<Expr> {
     let has_graph = arguments.has(2) || arguments.has(1) && arguments.value(1)?.is_collection();
     let network = Network::on_entries(arguments, has_graph.then_some(1))?;
     let cells = arguments.conditions(0)?;
-    let (graph, passages) = network.with_passages(cells.len());
-    let piece = Connected::new(&graph, cells.len());
+    let members = cells.len();
+    let (graph, passages) = network.with_passages(members);
+    let (piece, nodes) = (Connected::new(&graph, members), [cells, passages].concat());
     let size_at = 1 + usize::from(has_graph);
     if !arguments.has(size_at) {
-        return Ok(Expr::holds(piece, [cells, passages].concat()));
+        return Ok(Expr::holds(piece, nodes));
     }
     let size = arguments.integer(size_at)?;
-    let counted = Expr::sum(&cells).equals(size);
-    if !passages.is_empty() {
-        return Ok(counted & Expr::holds(piece, [cells, passages].concat()));
-    }
-    let least = usize::try_from(size).unwrap_or(0);
-    Ok(counted
-        & Expr::holds(Compact { graph, most: least }, &cells).implied()
-        & Expr::holds(Connected { least, ..piece }, cells))
+    let most = usize::try_from(size).unwrap_or(0);
+    let near = Expr::holds(Compact { graph, members, most }, &nodes).implied();
+    Ok(Expr::sum(&nodes[..members]).equals(size) & near & Expr::holds(piece.at_least(most), nodes))
 }
 
 /// The `wanted` nodes lie in one piece of the true edges.
@@ -78,13 +74,17 @@ pub(super) fn reachable(network: &Network, wanted: &[usize]) -> Expr {
 pub(super) struct Connected {
     graph: Arc<Graph>,
     members: usize,
-    /// The fewest nodes that the piece may have, unless it is empty. It is 0 unless all are members.
+    /// The fewest members that the piece may have, unless it is empty.
     least: usize,
 }
 
 impl Connected {
     pub fn new(graph: &Arc<Graph>, members: usize) -> Connected {
         Connected { graph: Arc::clone(graph), members, least: 0 }
+    }
+
+    pub fn at_least(self, least: usize) -> Connected {
+        Connected { least, ..self }
     }
 }
 
@@ -93,7 +93,8 @@ impl Constraint for Connected {
         let Some(start) = values[..self.members].iter().position(|&value| value == 1) else { return true };
         let mut flood = Flood::default();
         flood.fill(&self.graph, start, |node| values.get(node) != Some(&0));
-        flood.inside.len() >= self.least && (0..self.members).all(|node| values[node] == 0 || flood.contains(node))
+        flood.count_below(self.members) >= self.least
+            && (0..self.members).all(|node| values[node] == 0 || flood.contains(node))
     }
 
     fn residual(&self, order: &[usize], bounds: &[Interval]) -> Option<Box<dyn Residual>> {
@@ -125,7 +126,9 @@ struct Visit {
     arrival: u32,
     /// The earliest arrival next to this node's subtree: Tarjan's low link.
     low_link: u32,
-    /// How many nodes only this one leads to.
+    /// How many members the walk had met before.
+    earlier: u32,
+    /// How many members only this one leads to.
     sheltered: u32,
     leads_to_true: bool,
 }
@@ -148,15 +151,15 @@ struct OnePiece {
 }
 
 impl OnePiece {
-    /// Walks from `start`, making the nodes true that shelter a true one. Returns the nodes reached.
+    /// Walks from `start`, making the nodes true that shelter a true one. Returns the members reached.
     fn walk(&mut self, start: usize, domains: &mut Domains) -> std::result::Result<u32, Conflict> {
         let graph = &*self.shape.graph;
         self.visits.clear();
         self.visits.resize(graph.node_count(), Visit::default());
-        self.visits[start] = Visit { arrival: 1, low_link: 1, sheltered: 0, leads_to_true: true };
+        self.visits[start] = Visit { arrival: 1, low_link: 1, earlier: 0, sheltered: 0, leads_to_true: true };
         self.path.clear();
         self.path.push((start as u32, 0));
-        let mut clock = 1;
+        let (mut clock, mut met) = (1, 1);
         while let Some((node, tried)) = self.path.last_mut() {
             let node = *node as usize;
             if let Some(&next) = graph.around(node).get(*tried as usize) {
@@ -169,8 +172,11 @@ impl OnePiece {
                 let value = self.nodes.get(next as usize).and_then(|&variable| domains.value(variable));
                 if value != Some(0) {
                     clock += 1;
-                    let leads_to_true = value.is_some() && (next as usize) < self.shape.members;
-                    self.visits[next as usize] = Visit { arrival: clock, low_link: clock, sheltered: 0, leads_to_true };
+                    let is_member = (next as usize) < self.shape.members;
+                    let leads_to_true = is_member && value.is_some();
+                    self.visits[next as usize] =
+                        Visit { arrival: clock, low_link: clock, earlier: met, sheltered: 0, leads_to_true };
+                    met += u32::from(is_member);
                     self.path.push((next, 0));
                 }
                 continue;
@@ -181,7 +187,7 @@ impl OnePiece {
             above.low_link = above.low_link.min(child.low_link);
             above.leads_to_true |= child.leads_to_true;
             if child.low_link >= above.arrival {
-                above.sheltered += clock + 1 - child.arrival;
+                above.sheltered += met - child.earlier;
                 if child.leads_to_true
                     && let Some(&variable) = self.nodes.get(parent as usize)
                 {
@@ -190,7 +196,7 @@ impl OnePiece {
                 }
             }
         }
-        Ok(clock)
+        Ok(met)
     }
 }
 
@@ -231,7 +237,7 @@ impl Propagator for OnePiece {
         let Some(first) = first else { return why.because_of_everything() };
         near.fill(graph, first, passable);
         let (wall, witnesses) = match trues.find(|&node| !near.contains(node)) {
-            _ if near.inside.len() < self.shape.least => (&near.border, [first, first]),
+            _ if near.count_below(self.shape.members) < self.shape.least => (&near.border, [first, first]),
             Some(second) => {
                 far.fill(graph, second, passable);
                 (if far.border.len() < near.border.len() { &far.border } else { &near.border }, [first, second])

@@ -15,6 +15,8 @@ mod single_loop;
 mod tiling;
 mod walk;
 
+pub(crate) use islands::Islands;
+
 use crate::model::Registry;
 
 pub(super) fn register(registry: &mut Registry) {

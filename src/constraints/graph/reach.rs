@@ -12,19 +12,21 @@ use crate::constraints::watch_all;
 use crate::engine::{Cost, Domains, Explanation, Outcome, Propagator, Var, Wake};
 use crate::model::Constraint;
 
-/// The true nodes form at most one piece, of at most `most` nodes.
+/// The true members form at most one piece, of at most `most`. The other nodes are passages, which are free.
 #[derive(Clone)]
 pub(super) struct Compact {
     pub graph: Arc<Graph>,
+    pub members: usize,
     pub most: usize,
 }
 
 impl Constraint for Compact {
     fn check(&self, values: &[i64]) -> bool {
-        let Some(start) = values.iter().position(|&value| value == 1) else { return true };
+        let Some(start) = values[..self.members].iter().position(|&value| value == 1) else { return true };
         let mut piece = Flood::default();
         piece.fill(&self.graph, start, |node| values[node] == 1);
-        piece.inside.len() <= self.most && piece.inside.len() as i64 == values.iter().sum::<i64>()
+        let size = piece.count_below(self.members);
+        size <= self.most && size as i64 == values[..self.members].iter().sum::<i64>()
     }
 
     fn propagator(&self, arguments: &[Var], domains: &Domains) -> Option<Box<dyn Propagator>> {
@@ -59,7 +61,8 @@ impl Reach {
             self.states[node] = value(self.nodes[node])
                 .map_or(State::Open, |value| if value == 1 { State::True } else { State::False });
         }
-        let mut trues = self.candidates.iter().filter(|&&node| self.states[node] == State::True);
+        let mut trues =
+            self.candidates.iter().filter(|&&node| node < self.shape.members && self.states[node] == State::True);
         Some((*trues.next()?, self.shape.most.min(self.nodes.len()) as i64 - 1 - trues.count() as i64))
     }
 
@@ -67,7 +70,7 @@ impl Reach {
     /// False cells get a cost, but paths go on from them only if `through_false`.
     fn measure(&mut self, which: usize, start: usize, budget: u32, through_false: bool) {
         let states = &self.states;
-        let price = |node: usize| u32::from(states[node] != State::True);
+        let price = |node: usize| u32::from(node < self.shape.members && states[node] != State::True);
         self.distances[which].measure(
             &self.shape.graph,
             [(start, price(start))],
@@ -86,7 +89,9 @@ impl Propagator for Reach {
         let Some((start, left)) = self.survey(|node| domains.value(node)) else { return Ok(()) };
         let Ok(left) = u32::try_from(left) else { return domains.fail() };
         self.measure(0, start, left, false);
-        for &node in self.candidates.iter().filter(|&&node| self.distances[0].cost(node).is_none()) {
+        for &node in
+            self.candidates.iter().filter(|&&node| node < self.shape.members && self.distances[0].cost(node).is_none())
+        {
             domains.note(node as u32);
             domains.set_max(self.nodes[node], 0)?;
         }
@@ -102,11 +107,14 @@ impl Propagator for Reach {
             self.measure(1, target, left, true);
         }
         for &node in &self.candidates {
+            let is_member = node < self.shape.members;
             let blocks = || {
                 let costs = self.distances[0].cost(node).zip(self.distances[1].cost(node));
-                costs.is_some_and(|(there, onward)| i64::from(there + onward) <= left + 1)
+                costs.is_some_and(|(there, onward)| i64::from(there + onward) <= left + i64::from(is_member))
             };
-            if self.states[node] == State::True || self.states[node] == State::False && left >= 0 && blocks() {
+            if self.states[node] == State::True && is_member
+                || self.states[node] == State::False && left >= 0 && blocks()
+            {
                 why.because_of(self.nodes[node]);
             }
         }

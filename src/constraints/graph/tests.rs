@@ -50,16 +50,8 @@ fn acyclic_prunes_all_that_it_can() {
 fn nodes_joined_by_passages() {
     let graph =
         "var x[1..5], e[1..4] in bool; let g = [(1, 2, e[1]), (2, 3), (3, 4, e[2]), (4, 5, e[3]), (5, 2, e[4])]";
-    for call in ["connected(x, g)", "islands(x, [2, blank, blank, \"?\", blank], g)"] {
+    for call in ["connected(x, g)", "connected(x, g, 3)"] {
         constraints(&format!("{graph}; {call}"), |harness| harness.values(0..=1));
-    }
-}
-
-#[test]
-fn islands() {
-    for clues in ["3...\n....\n...4", "....\n.5..\n....", "2..?\n....\n.2..", "1.3.\n....\n4..."] {
-        let source = format!("var x[1..3, 1..4] in bool; islands(x, grid {{\n{clues}\n}})");
-        constraints(&source, |harness| harness.values(0..=1).rounds(30));
     }
 }
 

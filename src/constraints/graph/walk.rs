@@ -104,6 +104,11 @@ impl Flood {
         self.marks[node] == self.fills + 1
     }
 
+    /// How many of the nodes inside have a number below `bound`.
+    pub fn count_below(&self, bound: usize) -> usize {
+        self.inside.iter().filter(|&&node| node < bound).count()
+    }
+
     /// A way from a node inside back to the start, through ever earlier nodes.
     pub fn way_back<'a>(&'a self, graph: &'a Graph, end: usize) -> impl Iterator<Item = usize> + 'a {
         let mut earlier = self.inside.iter().copied().rev().skip_while(move |&node| node != end);
