@@ -6,7 +6,7 @@ use crate::model::{Arguments, Expr, Registry, Value, ValueSet};
 /// A variable's square root is a sum with a term for each value that it may have.
 const MOST_ROOTS: u64 = 100_000;
 /// The primes of a narrower span are listed, so that they prune. Those of a wider one are only checked.
-const WIDEST_LISTED: u64 = 1_000_000;
+const WIDEST_LISTED: u64 = 100_000;
 /// With these bases, the Miller-Rabin test is exact for all numbers of 64 bits.
 const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 

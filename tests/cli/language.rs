@@ -86,7 +86,8 @@ fn newer_words_are_names_too() {
 #[test]
 fn a_where_on_variables_means_what_it_says() {
     let values = || (0..64).map(|code| [code % 4, code / 4 % 4, code / 16]);
-    let cases: [(&str, fn(Vec<u64>) -> bool); 6] = [
+    type Meaning = fn(Vec<u64>) -> bool;
+    let cases: [(&str, Meaning); 6] = [
         ("sum(v for v in x where v > 1) == 5", |large| large.iter().sum::<u64>() == 5),
         ("sum(2 for v in x where v > 1) == 4", |large| large.len() == 2),
         ("sum(6 div v for v in x where v > 1) == 5", |large| large.iter().map(|v| 6 / v).sum::<u64>() == 5),

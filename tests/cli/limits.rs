@@ -26,7 +26,7 @@ fn each_limit_is_named_in_its_refusal_and_in_the_manual() {
 #[test]
 fn a_model_with_too_many_operations_is_refused() {
     refused(
-        "var x in 0..9\nfor i in 1..9000 { let wide = [x + i + j for j in 1..500] }",
+        "var x in 0..9999999000\nfor i in 1..50 { let root = isqrt(x + i) }",
         "operations than the limit of 4000000",
     );
 }

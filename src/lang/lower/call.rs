@@ -8,7 +8,7 @@ use super::state::{Lowering, Reader};
 use crate::data::Shape;
 use crate::diagnostic::{Error, Result, Span, limit, text};
 use crate::lang::syntax::{Expression, ExpressionKind, Name, foreign_function};
-use crate::model::{Definition, Enumeration, Value};
+use crate::model::{Definition, Enumeration, Expr, Value};
 
 /// Library functions that look only at their argument's shape.
 const SHAPE_FUNCTIONS: [&str; 5] = ["height", "width", "length", "cells", "indices"];
@@ -68,12 +68,14 @@ impl<'p> Lowering<'p> {
                 None => self.arguments(arguments)?,
             },
         };
+        let operations = Expr::operations_made();
         let result = definition.call(&values).map_err(|mut error| {
             match error.take_argument().and_then(|place| arguments.get(place)) {
                 Some(argument) => error.at(&argument.span),
                 None => error,
             }
         })?;
+        self.note_operations(Expr::operations_made() - operations);
         // A function that makes a number of a list walks the list; one that picks from it does not.
         let walks = !result.is_collection() && !SHAPE_FUNCTIONS.contains(&name.text()) && name.text() != "get";
         let walked: usize = if walks { values.iter().map(Value::written_weight).sum() } else { 0 };

@@ -193,6 +193,11 @@ impl<'p> Lowering<'p> {
         if self.work < self.next_check { Ok(()) } else { self.check_limits() }
     }
 
+    /// Brings the next look at the limits nearer, since one call can make a great many operations.
+    pub fn note_operations(&mut self, count: u64) {
+        self.next_check = self.next_check.saturating_sub(count);
+    }
+
     #[cold]
     fn check_limits(&mut self) -> Result<()> {
         self.options.limits.check()?;
