@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::formats::clues::{Expected, Reader};
-use crate::{FlatZinc, Limits, Loader, Puzzle, Registry, Solver};
+use crate::{FlatZinc, Import, Limits, Loader, Puzzle, Registry, Solver};
 
 fn briefly() -> Limits {
     Limits::default().time(Duration::from_millis(30))
@@ -59,5 +59,21 @@ pub fn clue_file(input: &[u8]) {
 pub fn flatzinc(input: &[u8]) {
     if let Ok(flat) = FlatZinc::read("input", input, &briefly()) {
         solve(flat.model());
+    }
+}
+
+/// Reads a link or a `.non` file into a model, and writes that as a link, which must then be readable.
+pub fn link(input: &[u8]) {
+    static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(Registry::standard);
+    let loader = Loader::new(&REGISTRY).limits(briefly());
+    // Few changes to compressed data leave it readable, so JSON stands for its link.
+    let import = match std::str::from_utf8(input) {
+        Ok(json) if json.starts_with('{') => {
+            Import::link(&format!("https://f-puzzles.com/?load={}", lz_str::compress_to_base64(json)))
+        }
+        _ => Import::read("input", input),
+    };
+    if let Ok(link) = import.and_then(|import| Puzzle::imported(&loader, &import)?.to_link()) {
+        Import::link(&link).expect("a link that was written can be read");
     }
 }

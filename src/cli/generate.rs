@@ -51,7 +51,7 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    invocation.allow_formats("generate", &[Format::Text, Format::Json, Format::Line, Format::Svg])?;
+    invocation.allow_formats("generate", &[Format::Text, Format::Json, Format::Line, Format::Link, Format::Svg])?;
     invocation.or_unknown(json!({"status": "unknown"}), || {
         let rules = invocation.rules(&arguments.model, &invocation.limits)?.threads(invocation.all_cores());
         let mut generator = rules.generator()?.symmetry(arguments.symmetry)?;
@@ -68,6 +68,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             progress.stream(&match format {
                 Format::Json => output::json(&generated),
                 Format::Line => generated.to_line() + "\n",
+                Format::Link => generated.puzzle()?.to_link()? + "\n",
                 Format::Svg => page.add(|| generated.puzzle()?.draw())?,
                 _ => format!("{}{}", if done > 1 { "\n" } else { "" }, generated.to_source()?),
             })

@@ -7,6 +7,7 @@ use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
 use crate::lang::Genre;
 use crate::library::GROUPS;
+use crate::links;
 use crate::model::Registry;
 
 /// The columns left for a genre's first sentence.
@@ -33,7 +34,7 @@ impl Listing {
 
     fn add_genre(&mut self, heading: &str, genre: Genre) {
         let line = format!("{:20} {}", genre.name(), text::abridged(&genre.summary(), SUMMARY_WIDTH));
-        self.add(heading, &line, &genre.rules());
+        self.add(heading, &line, &format!("{} {}", genre.rules(), links::names_by_site(genre)));
     }
 }
 

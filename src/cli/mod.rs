@@ -17,6 +17,7 @@ mod exit;
 mod fzn;
 mod generate;
 mod hint;
+mod import;
 mod invocation;
 mod list;
 mod options;
@@ -81,6 +82,14 @@ enum Command {
         after_help = "Examples:\n  csp generate sudoku --symmetry rotate180\n  csp generate sudoku -n 100 --format line\n  csp generate slitherlink --set 'clues=blanks(10, 10)' --format svg"
     )]
     Generate(generate::Arguments),
+    /// Print a link, a game id or a .non file as a .csp file
+    #[command(
+        after_help = "Examples:\n  csp import 'https://puzz.link/p?slither/2/2/3g3g' > mine.csp\n  csp import cat.non"
+    )]
+    Import {
+        /// A puzz.link, f-puzzles or SudokuPad link, GAME:ID from Tatham's collection, a file, or - for standard input
+        link: String,
+    },
     /// Run FlatZinc, as a solver for MiniZinc
     #[command(after_help = "Examples:\n  csp fzn --install && minizinc --solver csp model.mzn\n  csp fzn -a model.fzn")]
     Fzn(fzn::Arguments),
@@ -127,6 +136,7 @@ fn dispatch(command: Command, registry: &Registry, interruption: &Limits) -> Res
         Command::Check(arguments) => check::run(arguments, &invocation(&arguments.options)),
         Command::Hint(arguments) => hint::run(arguments, &invocation(&arguments.options)),
         Command::Generate(arguments) => generate::run(arguments, &invocation(&arguments.options)),
+        Command::Import { link } => import::run(link, registry, interruption),
         Command::Fzn(arguments) => fzn::run(arguments, interruption),
         Command::List { words } => list::list(registry, words),
         Command::New { genre } => list::new(genre),

@@ -9,7 +9,7 @@ use crate::search::{MEMORY, Search};
 
 #[derive(clap::Args)]
 pub(super) struct Input {
-    /// A .csp file, the name of a bundled genre, or - for standard input
+    /// A .csp or .non file, the name of a bundled genre, a link, or - for standard input
     pub model: PathBuf,
     /// A file with one puzzle, which fills the parameter `clues`
     pub clues: Option<PathBuf>,
@@ -41,6 +41,8 @@ pub(super) enum Format {
     Svg,
     /// What is shown, for a spreadsheet
     Csv,
+    /// The puzzle, unsolved, as a puzz.link or f-puzzles link
+    Link,
 }
 
 #[derive(clap::Args)]

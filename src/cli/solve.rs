@@ -58,6 +58,9 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
 
 fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     let (mut puzzle, format) = (invocation.puzzle(&arguments.input)?, invocation.options.format);
+    if format == Format::Link {
+        return output::print(&(puzzle.to_link()? + "\n")).and(Ok(exit::YES));
+    }
     if arguments.unsolved {
         invocation.allow_formats("solve --unsolved", &[Format::Text, Format::Svg])?;
         return Page::new(format).finish_with(|| puzzle.draw()).and(Ok(exit::YES));
@@ -129,7 +132,7 @@ impl Printer {
                 let start = if sheet.is_ascii() { "" } else { "\u{feff}" };
                 Ok(format!("{}{sheet}", if self.count == 1 { start } else { "\n" }))
             }
-            Format::Text | Format::Svg => {
+            Format::Text | Format::Svg | Format::Link => {
                 let mut drawing = Drawing::default();
                 if self.numbered {
                     drawing.add_line(format!("Solution {}", self.count));
@@ -153,7 +156,7 @@ impl Printer {
             Format::Json => output::print(&output::json(solved))?,
             _ if summary.is_empty() => {}
             Format::Text => output::print(&(summary + "\n"))?,
-            Format::Line | Format::Svg | Format::Csv => output::remark(&summary),
+            Format::Line | Format::Svg | Format::Csv | Format::Link => output::remark(&summary),
         }
         Ok(code)
     }

@@ -21,3 +21,9 @@ pub(crate) const WORK: u64 = 50_000_000;
 pub(crate) const MODEL_SIZE: u64 = 4_000_000;
 /// Files that `use` one another in a chain.
 pub(crate) const USE_DEPTH: usize = 32;
+/// The size of a link, and of what it decompresses to.
+pub(crate) const LINK_BYTES: usize = 1 << 20;
+/// The rows or columns of a board in a link.
+pub(crate) const LINK_SIDE: usize = 150;
+/// The rows of a sudoku in an f-puzzles link.
+pub(crate) const SUDOKU_SIDE: usize = 36;

@@ -115,9 +115,16 @@ impl<'a> Loader<'a> {
         self.prepare(Document::file(path, contents, &self.files)?)
     }
 
-    /// `name` stands for the source in messages.
-    pub(crate) fn parse_stream(&self, name: &str, source: impl Read) -> Result<Specification> {
-        self.prepare(Document::text(Source::read(name, source)?, &self.files))
+    pub(crate) fn parse_source(&self, source: Arc<Source>) -> Result<Specification> {
+        self.prepare(Document::text(source, &self.files))
+    }
+
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        self.files.has(path)
+    }
+
+    pub(crate) fn open_file(&self, path: &Path) -> Result<Box<dyn Read>> {
+        self.files.open(path)
     }
 
     fn prepare(&self, document: Document) -> Result<Specification> {

@@ -77,9 +77,29 @@ impl Specification {
         Specification::new(document.clone(), Arc::clone(&self.registry), self.choices.clone(), self.limits.clone())
     }
 
+    /// The file that states the rules, without any settings. Files that only set its parameters are passed over.
+    pub fn bare_rules(&self) -> Result<Specification> {
+        let mut file = &self.program.files[self.program.main()];
+        while let [(_, used)] = file.uses[..]
+            && file.statements.iter().all(|statement| adds_no_rule(&statement.kind))
+        {
+            file = &self.program.files[used];
+        }
+        Specification::new(file.document.clone(), Arc::clone(&self.registry), Choices::default(), self.limits.clone())
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.document().source
+    }
+
     fn document(&self) -> &Document {
         &self.program.files[self.program.main()].document
     }
+}
+
+fn adds_no_rule(kind: &StatementKind) -> bool {
+    use StatementKind::{Def, ExpectSolutions, Let, Set, Show, Use};
+    matches!(kind, Use(_) | Set(..) | Let { .. } | Def(_) | Show(..) | ExpectSolutions(_))
 }
 
 /// The puzzles of a file such as `csp generate -n 2` writes: each is a `use`, some `set` lines and an

@@ -36,6 +36,13 @@ impl Model {
         }
     }
 
+    /// Whether the value is `?`, which says only that there is a number. For a variable that may be 0 it would be
+    /// ambiguous, since that often means an empty cell.
+    pub(crate) fn is_unknown_number(&self, clue: &Clue, value: &Value) -> bool {
+        matches!((&clue.subject, value), (Value::Term(_, None) | Value::Integer(_), Value::Text(text)) if &**text == "?")
+            && clue.variable().is_none_or(|variable| !self.declaration_of(variable).domain.contains(0))
+    }
+
     /// The parameter entry that a clue comes from: its name and indices.
     pub(crate) fn origin_of(&self, clue: &Clue) -> Option<(&str, Vec<Value>)> {
         let (parameter, place) = clue.origin?;

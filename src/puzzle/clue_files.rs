@@ -8,7 +8,7 @@ use crate::formats::clues::{Entry, Expected};
 use crate::lang::Specification;
 use crate::model::{Array, Model, Parameter, Value};
 
-/// A model's parameter `clues`, ready to be replaced.
+/// A model's parameter `clues`, or else its only grid, ready to be replaced.
 pub(crate) struct ClueTarget<'a> {
     pub puzzle: &'a Specification,
     pub parameter: Parameter,
@@ -25,7 +25,7 @@ impl<'a> ClueTarget<'a> {
         let named = |name: &str| {
             survey.parameters.iter().find(|parameter| parameter.outermost && parameter.name.text() == name)
         };
-        let parameter = named("clues").cloned().ok_or_else(|| {
+        let parameter = named("clues").or_else(|| only_grid(&survey)).cloned().ok_or_else(|| {
             Error::new("this model has no parameter `clues` for a clue file to fill")
                 .with_help("fill another parameter with `--set NAME=@FILE`")
         })?;
@@ -72,6 +72,17 @@ impl<'a> ClueTarget<'a> {
             array.axes.remove(0);
         }
         self.puzzle.within(&[(&self.parameter, array.into())], limits)
+    }
+}
+
+/// The parameter that is a grid, if no other is a grid or a list with anything in it.
+fn only_grid(survey: &Model) -> Option<&Parameter> {
+    let is_filled = |parameter: &&Parameter| parameter.value.array().is_ok_and(|array| !array.items.is_empty());
+    let filled: Vec<&Parameter> =
+        survey.parameters.iter().filter(|parameter| parameter.outermost).filter(is_filled).collect();
+    match filled[..] {
+        [only] if only.value.grid().is_ok() => Some(only),
+        _ => None,
     }
 }
 

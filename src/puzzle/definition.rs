@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::clue_files::ClueTarget;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Source};
 use crate::engine::Limits;
 use crate::formats::clues::Reader;
 use crate::lang::{Loader, Specification};
+use crate::links::{self, Import};
 use crate::model::{Expr, Model};
 use crate::render::{self, Drawing, View};
 use crate::search::{MEMORY, Part, Search, Solver};
@@ -36,6 +37,8 @@ pub struct Puzzle {
     specification: Option<Specification>,
     /// Made when first needed: the source's own clues need not fit parameters that were set for other clues.
     model: OnceLock<Arc<Model>>,
+    /// What a link held that was not read.
+    notes: Arc<[Error]>,
     pub(super) limits: Limits,
     pub(super) search: Search,
     pub(super) threads: usize,
@@ -63,16 +66,35 @@ impl From<Arc<Model>> for Puzzle {
 }
 
 impl Puzzle {
-    /// Reads a file, or if there is none at that path, the bundled genre of that name.
+    /// Reads a `.csp` or `.non` file, or if there is none at that path, a bundled genre's name or a
+    /// [link](Import::link).
     ///
     /// The loader gives the parameters, the limits, and the files that the source names.
     pub fn open(loader: &Loader<'_>, path: impl AsRef<Path>) -> Result<Puzzle> {
-        Ok(Puzzle::new(Some(loader.parse(path.as_ref())?)))
+        match Import::in_place_of_model(loader, path.as_ref())? {
+            Some(import) => Puzzle::imported(loader, &import),
+            None => Ok(Puzzle::new(Some(loader.parse(path.as_ref())?))),
+        }
     }
 
-    /// Reads source text, such as `text.as_bytes()`. Messages call it `name`.
+    /// Reads source text, such as `text.as_bytes()`, or a link. Messages call it `name`.
     pub fn read(loader: &Loader<'_>, name: &str, source: impl Read) -> Result<Puzzle> {
-        Ok(Puzzle::new(Some(loader.parse_stream(name, source)?)))
+        let source = Source::read(name, source)?;
+        if Import::is_link(&source.text) {
+            return Puzzle::imported(loader, &Import::link(&source.text)?);
+        }
+        Ok(Puzzle::new(Some(loader.parse_source(source)?)))
+    }
+
+    /// The puzzle of a link. Its notes become [warnings](Puzzle::warnings).
+    pub fn imported(loader: &Loader<'_>, import: &Import) -> Result<Puzzle> {
+        let specification = loader.parse_source(Source::new("<link>", &import.source))?;
+        Ok(Puzzle { notes: import.notes.iter().map(Error::new).collect(), ..Puzzle::new(Some(specification)) })
+    }
+
+    /// The puzzle as a puzz.link or f-puzzles link. It is an error if no link can hold all its rules and clues.
+    pub fn to_link(&self) -> Result<String> {
+        links::export(self.specification()?, self.model()?)
     }
 
     /// The same rules, with the one puzzle of a clue file as the parameter `clues`. Messages call the file `name`.
@@ -153,7 +175,7 @@ impl Puzzle {
 
     /// What is allowed in the source, but is likely to be a mistake.
     pub fn warnings(&self) -> Result<Vec<&Error>> {
-        Ok(self.model()?.warnings.iter().map(|warning| &**warning).collect())
+        Ok(self.notes.iter().chain(self.model()?.warnings.iter().map(|warning| &**warning)).collect())
     }
 
     /// A solver with this puzzle's model and settings, for listing solutions or trying assumptions.
@@ -177,10 +199,11 @@ impl Puzzle {
 impl Puzzle {
     fn new(specification: Option<Specification>) -> Puzzle {
         let limits = specification.as_ref().map(|specification| specification.limits.clone()).unwrap_or_default();
-        let (model, search, seed, is_free, trace, start) = Default::default();
+        let (model, notes, search, seed, is_free, trace, start) = Default::default();
         Puzzle {
             specification,
             model,
+            notes,
             limits,
             search,
             threads: 1,

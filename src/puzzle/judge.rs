@@ -10,7 +10,7 @@ use super::oracle::{SwitchableClues, subject_of};
 use super::uniqueness::{TwoSolutions, Verdict};
 use crate::diagnostic::{Error, Result};
 use crate::engine::{Atom, Limits};
-use crate::formats::clues::{Cell, Clues, Entry};
+use crate::formats::clues::{Cell, Clues, Entry, UNKNOWN};
 use crate::model::{Expr, Model, Value};
 use crate::search::{Auto, Search, Searcher, Settings, Solution, Statistics, Step};
 
@@ -134,7 +134,8 @@ impl<'a> Judge<'a> {
         (self.judgement.line, self.judgement.error) = (entry.line, None);
         match (&rules.compiled, &entry.clues) {
             (Some(compiled), Ok(Clues::Numbers { width, cells }))
-                if (cells.len() / width.max(&1), *width) == rules.target.expected.shape =>
+                if (cells.len() / width.max(&1), *width) == rules.target.expected.shape
+                    && !cells.iter().fold(false, |found, &cell| found | (cell == Some(UNKNOWN))) =>
             {
                 match compiled.read(cells, &mut self.given, &mut self.assumptions) {
                     Ok(()) => self.search_under_assumptions(compiled, limits)?,

@@ -73,7 +73,7 @@ fn a_faulty_entry_is_invalid_and_shifts_nothing() {
     let rows = |puzzle: &str| grid(puzzle, |_, cells| cells.concat());
     let faults = [
         (puzzles[1][1..].to_owned() + "\n", "line 11: this puzzle has 80 cells, not 81"),
-        (format!("?{}\n", &puzzles[1][1..]), "line 11: `?` is neither a clue nor a blank"),
+        (format!("&{}\n", &puzzles[1][1..]), "line 11: `&` is neither a clue nor a blank"),
         (rows(&puzzles[1])[1..].to_owned(), "line 11: this row has 8 cells, not 9"),
         (rows(&puzzles[1])[10..].to_owned(), "line 11: this grid has 8 rows, not 9"),
         (".".repeat(256) + "\n", "line 11: this puzzle has 256 cells, not 81; for a 16×16 grid, add --set box=4"),

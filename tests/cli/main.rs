@@ -13,6 +13,7 @@ mod imports;
 mod language;
 mod library;
 mod limits;
+mod links;
 mod manual;
 mod pictures;
 mod planning;

@@ -1,6 +1,6 @@
 //! What the characters and fields of a clue file stand for.
 
-use super::entry::{Cell, Expected};
+use super::entry::{Cell, Expected, UNKNOWN};
 use crate::diagnostic::text;
 
 /// A cell as it is written. What a zero or a letter means depends on the rest of its puzzle.
@@ -58,6 +58,7 @@ impl Alphabet {
             return Some(Symbol::Blank);
         }
         match field.strip_suffix(".0").unwrap_or(field).parse() {
+            Ok(UNKNOWN) => None,
             Ok(number) => Some(Symbol::Number(number)),
             Err(_) => self.character(field.parse().ok()?),
         }
@@ -165,6 +166,9 @@ fn number_of(symbol: Symbol) -> Cell {
 fn any_symbol(character: char) -> Option<Symbol> {
     if matches!(character, '.' | '_' | '*' | '-') {
         return Some(Symbol::Blank);
+    }
+    if character == '?' {
+        return Some(Symbol::Number(UNKNOWN));
     }
     let digit = u16::try_from(character.to_digit(36)?).ok()?;
     Some(digit.checked_sub(FIRST_LETTER).map_or(Symbol::Number(digit), Symbol::Letter))

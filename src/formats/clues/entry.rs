@@ -6,6 +6,9 @@ use crate::model::{Array, Value};
 /// A number, or blank.
 pub(crate) type Cell = Option<u16>;
 
+/// The number that stands for `?`.
+pub(crate) const UNKNOWN: u16 = u16::MAX;
+
 /// What a model wants of its clue files.
 #[derive(Clone, Default)]
 pub(crate) struct Expected {
@@ -64,8 +67,11 @@ impl Clues {
         match self {
             Clues::Literal(value) => value.clone(),
             Clues::Numbers { width, cells } => {
-                let entries =
-                    cells.iter().map(|cell| cell.map_or(Value::Blank, |number| Value::Integer(number.into())));
+                let entries = cells.iter().map(|cell| match *cell {
+                    None => Value::Blank,
+                    Some(UNKNOWN) => Value::Text("?".into()),
+                    Some(number) => Value::Integer(number.into()),
+                });
                 Array::grid(cells.len() / width.max(&1), *width, entries.collect()).into()
             }
         }

@@ -14,5 +14,5 @@ mod literal;
 mod reader;
 mod split;
 
-pub(crate) use entry::{Cell, Clues, Entry, Expected};
+pub(crate) use entry::{Cell, Clues, Entry, Expected, UNKNOWN};
 pub(crate) use reader::Reader;

@@ -65,7 +65,11 @@ impl<'p> Lowering<'p> {
                 place,
                 span,
             };
-            clue.value = self.model.admit_clue(&clue, value).map_err(|error| error.at(&clue.span))?;
+            if self.model.is_unknown_number(&clue, value) {
+                self.constrain(subject.scalar()?.is_defined(), &clue.span)?;
+            } else {
+                clue.value = self.model.admit_clue(&clue, value).map_err(|error| error.at(&clue.span))?;
+            }
             self.model.clues.push(clue);
         }
         self.spend(values.items.len() * 4)
