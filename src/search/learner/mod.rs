@@ -80,6 +80,10 @@ impl<'a> Learner<'a> {
         Learner { relaxer: Relaxer::for_bounding(self.plan), ..self }
     }
 
+    pub(super) fn without_linear_programming(self) -> Learner<'a> {
+        Learner { relaxer: Relaxer::idle(self.plan), ..self }
+    }
+
     pub(super) fn engine(&self) -> &Engine {
         &self.engine
     }
@@ -136,6 +140,7 @@ impl<'a> Learner<'a> {
     pub(super) fn guide(&mut self, assignment: &[i64]) {
         self.backjump(0);
         self.decider.guide(assignment);
+        self.relaxer.stop_refuting();
     }
 
     /// From now on, only solutions that cost at most this.

@@ -8,7 +8,7 @@ mod program;
 mod pseudo_costs;
 mod simplex;
 
-use crate::compile::Plan;
+use crate::compile::{Objective, Plan};
 use crate::engine::{Atom, Domains, Engine, Inequality, Quantity, Stopped, Test, Var};
 use dives::Dives;
 use program::Program;
@@ -17,7 +17,8 @@ use simplex::{Simplex, Status};
 
 /// The work between two looks at the limits.
 const SLICE: u64 = 200_000;
-/// What is left of its promise after each slice in which it has not solved the root.
+/// Its promise at first, and what is left of that after each slice in which it has not solved the root.
+const FIRST_STRENGTH: f64 = 0.5;
 const PATIENCE: f64 = 0.97;
 /// Solving one node is given up after this many pivots for each row and column.
 const PIVOTS_PER_VARIABLE: u64 = 5;
@@ -58,6 +59,7 @@ struct Branch {
 
 pub(super) struct Relaxer<'a> {
     plan: &'a Plan,
+    objective: Option<&'a Objective>,
     purpose: Purpose,
     /// Made when it is first needed.
     relaxation: Option<Box<Relaxation>>,
@@ -70,18 +72,36 @@ pub(super) struct Relaxer<'a> {
 }
 
 impl<'a> Relaxer<'a> {
+    /// It pays no heed to an objective.
     pub fn for_refuting(plan: &'a Plan) -> Relaxer<'a> {
-        let is_useful = plan.objective.is_none() && plan.relaxation.len() > 1;
-        let may_branch = (plan.is_free || plan.phases.is_empty()) && !plan.has_start();
-        Relaxer::new(plan, if is_useful { Purpose::Refuting(Dives::new(may_branch)) } else { Purpose::Idle })
+        let may_branch = (plan.is_free || plan.phases.is_empty()) && !plan.has_start() && plan.objective.is_none();
+        let purpose = if plan.relaxation.len() > 1 { Purpose::Refuting(Dives::new(may_branch)) } else { Purpose::Idle };
+        Relaxer { purpose, ..Relaxer::idle(plan) }
     }
 
     pub fn for_bounding(plan: &'a Plan) -> Relaxer<'a> {
-        Relaxer::new(plan, Purpose::Bounding)
+        Relaxer { purpose: Purpose::Bounding, objective: plan.objective.as_ref(), ..Relaxer::idle(plan) }
     }
 
-    fn new(plan: &'a Plan, purpose: Purpose) -> Relaxer<'a> {
-        Relaxer { plan, purpose, relaxation: None, pivots_before: 0, is_optimal: false, branch: None, strength: 0.5 }
+    pub fn idle(plan: &'a Plan) -> Relaxer<'a> {
+        let (objective, relaxation, pivots_before, is_optimal, branch) = Default::default();
+        Relaxer {
+            plan,
+            objective,
+            purpose: Purpose::Idle,
+            relaxation,
+            pivots_before,
+            is_optimal,
+            branch,
+            strength: FIRST_STRENGTH,
+        }
+    }
+
+    /// There is a solution, so there is nothing left to refute.
+    pub fn stop_refuting(&mut self) {
+        if matches!(self.purpose, Purpose::Refuting(_)) {
+            self.purpose = Purpose::Idle;
+        }
     }
 
     /// The assumptions have changed.
@@ -99,7 +119,7 @@ impl<'a> Relaxer<'a> {
     pub fn promise(&self) -> Option<f64> {
         match self.purpose {
             Purpose::Bounding => Some(self.strength.max(f64::MIN_POSITIVE)),
-            _ if self.relaxation.is_some() && self.plan.objective.is_some() => Some(0.0),
+            _ if self.objective.is_some() => Some(0.0),
             _ => None,
         }
     }
@@ -124,9 +144,9 @@ impl<'a> Relaxer<'a> {
     }
 
     fn run(&mut self, engine: &mut Engine, at_top: bool) -> Result<Tightened, Stopped> {
-        let (plan, domains, objective) = (self.plan, &mut engine.domains, self.plan.objective.as_ref());
+        let (plan, domains, objective) = (self.plan, &mut engine.domains, self.objective);
         let Relaxation { program, simplex, pseudo_costs } =
-            &mut **self.relaxation.get_or_insert_with(|| Relaxation::new(plan));
+            &mut **self.relaxation.get_or_insert_with(|| Relaxation::new(plan, objective));
         // The objective's own bounds would only hide how far the cost is from them.
         let own = objective.map(|objective| objective.variable.index);
         let source =
@@ -216,8 +236,8 @@ impl<'a> Relaxer<'a> {
 }
 
 impl Relaxation {
-    fn new(plan: &Plan) -> Box<Relaxation> {
-        let program = Program::new(plan);
+    fn new(plan: &Plan, objective: Option<&Objective>) -> Box<Relaxation> {
+        let program = Program::new(plan, objective);
         let bounds = program.columns.iter().map(|&column| float_bounds(column, &plan.engine.domains)).collect();
         let (simplex, pseudo_costs) = (Simplex::new(&program, bounds), PseudoCosts::new(program.columns.len()));
         Box::new(Relaxation { program, simplex, pseudo_costs })

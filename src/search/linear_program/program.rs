@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::Plan;
+use crate::compile::{Objective, Plan};
 use crate::engine::{Atom, Domains, Quantity, Row, Test, Var, bits};
 
 /// A row whose terms could add up to more than this is left out, since floating point would round it.
@@ -41,7 +41,7 @@ struct Builder<'a> {
 }
 
 impl Program {
-    pub fn new(plan: &Plan) -> Program {
+    pub fn new(plan: &Plan, objective: Option<&Objective>) -> Program {
         let program = Program { columns: Vec::new(), rows: Vec::new(), costs: Vec::new() };
         let (domains, numbers, classes) = (&plan.engine.domains, FxHashMap::default(), BTreeMap::new());
         let mut builder = Builder { domains, program, numbers, classes };
@@ -51,7 +51,7 @@ impl Program {
             quantities.for_each(|quantity| builder.split_classes(quantity));
         }
         rows().for_each(|row| builder.add_row(row));
-        for &(factor, variable) in plan.objective.iter().flat_map(|objective| &objective.terms) {
+        for &(factor, variable) in objective.iter().flat_map(|objective| &objective.terms) {
             let column = builder.column(Quantity::Value(variable));
             builder.program.costs.push((column, factor));
         }

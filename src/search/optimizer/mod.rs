@@ -133,11 +133,18 @@ impl<'a> Optimizer<'a> {
             }
             Role::Learner => Box::new(learner(settings)),
             Role::Lns => Box::new(Lns::new(plan, learner(&Settings { exchange: None, ..settings.clone() }), settings)?),
-            Role::CoreGuided => Box::new(CoreGuided::new(plan, learner(settings), &settings.limits)),
+            Role::CoreGuided => {
+                Box::new(CoreGuided::new(plan, learner(settings).without_linear_programming(), &settings.limits))
+            }
             Role::BranchAndCut => Box::new(learner(settings).with_linear_programming()),
             Role::Salesman => {
                 let tour = plan.tour.as_ref().expect("only a tour has a salesman");
-                Box::new(Salesman::new(tour, learner(settings), &settings.limits, settings.seed.unwrap_or(0)))
+                Box::new(Salesman::new(
+                    tour,
+                    learner(settings).without_linear_programming(),
+                    &settings.limits,
+                    settings.seed.unwrap_or(0),
+                ))
             }
         })
     }
