@@ -76,3 +76,28 @@ fn language() {
 fn search() {
     check_folder("search");
 }
+
+/// Value by value, each of these would take millions of failures.
+#[test]
+fn bounds_do_not_creep() {
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/creeping")).unwrap() {
+        let path = entry.unwrap().path();
+        let source = fs::read_to_string(&path).unwrap();
+        let optimum = source.split_once("expect optimum ").map(|(_, value)| value.trim().parse::<i64>().unwrap());
+        let best = Solver::new(&Loader::new(&Registry::standard()).text(&source).unwrap()).best().unwrap();
+        assert_eq!(best.solution.map(|solution| solution.objective()), optimum.map(Some), "{path:?}");
+        assert!(best.statistics.failures < 100_000, "{path:?}: {:?}", best.statistics);
+    }
+}
+
+#[test]
+fn long_constraints_need_little_search() {
+    for source in [
+        "var next[1..20000] in 1..20000; circuit(next); next[7] == 1000",
+        "var x[1..20000] in 1..20000; all_different(x)",
+        "var coin[1..40000] in 0..9; sum(i * coin[i] for i in 1..40000) == 123456789",
+    ] {
+        let best = Solver::new(&Loader::new(&Registry::standard()).text(source).unwrap()).best().unwrap();
+        assert!(best.solution.is_some() && best.statistics.failures < 1000, "{source}: {:?}", best.statistics);
+    }
+}

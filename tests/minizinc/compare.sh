@@ -43,16 +43,27 @@ for model in "$@"; do
     done
 done
 
-# Debian's Gecode cannot read globals.mzn, so this one is checked against a known count.
-cat >"$scratch/everything.mzn" <<'MODEL'
-include "globals.mzn";
+# known_count NAME COUNT: Debian's Gecode cannot read globals.mzn, so these models have known counts.
+known_count() {
+    { echo 'include "globals.mzn";'; cat; } >"$scratch/$1.mzn"
+    if [[ $(answer "$scratch/$1.mzn" csp | grep -c ' = ') == "$2" ]]; then
+        echo "ok     $1"
+    else
+        echo "FAILED $1" >&2
+        failed=1
+    fi
+}
+
+known_count negated 16 <<'MODEL'
 array[1..4] of var 1..4: next;
 constraint all_different(next) /\ not circuit(next) /\ not table(next[1..2], [| 1, 2 |]);
 MODEL
-if [[ $(answer "$scratch/everything.mzn" csp | grep -c next) == 16 ]]; then
-    echo "ok     globals.mzn"
-else
-    echo "FAILED globals.mzn" >&2
-    failed=1
-fi
+
+# Whatever a reified constraint says, each assignment is a solution once.
+for constraint in 'regular(x, 2, 2, [| 2, 1 | 0, 2 |], 1, {2})' 'all_different(x)' 'all_different_except_0(x)' \
+    'circuit(x)' 'inverse(x, x)' 'lex_less(x, [2, 2, 2])' 'lex_lesseq(x, [2, 2, 2])' 'table(x, [| 1, 2, 3 |])' \
+    'cumulative(x, [1, 2, 1], [1, 1, 1], 2)' 'disjunctive(x, [1, 0, 1])' 'diffn(x, x, [1, 1, 1], [1, 1, 1])' \
+    'bin_packing_load([2, 1], x, [1, 1, 1])' 'global_cardinality(x, [1, 2], [1, 1])'; do
+    known_count "${constraint%%(*}_reified" 27 <<<"array[1..3] of var 1..3: x; var bool: b; constraint b <-> $constraint;"
+done
 exit $failed
