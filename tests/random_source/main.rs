@@ -163,6 +163,18 @@ fn searches_agree_where_the_learner_joins() {
 }
 
 #[test]
+fn searches_agree_where_linear_programming_joins() {
+    let (joined, _) = for_problems(structured::knapsacks, scaled(6), |problem, _| {
+        let model = Loader::new(&Registry::standard()).text(&problem.source()).unwrap();
+        let [plain, learned] =
+            [Search::Propagate, Search::Learn].map(|search| Solver::new(&model).search(search).count().unwrap());
+        assert_eq!(learned.exact(), plain.exact());
+        learned.exact() > Some(0) && learned.statistics().failures > 500
+    });
+    assert!(joined > 0, "the problems are too easy for linear programming to join");
+}
+
+#[test]
 fn learning_does_not_walk_through_the_values_of_a_wide_product() {
     let model = Loader::new(&Registry::standard()).text(include_str!("wide_product.csp")).unwrap();
     let count = Solver::new(&model).search(Search::Learn).random(1870).count().unwrap();

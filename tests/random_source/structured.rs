@@ -191,3 +191,18 @@ pub fn hard_clauses(random: &mut ChaCha8Rng) -> Problem {
     }
     problem
 }
+
+/// Too large for brute force. Each sum is at its limit in a hidden solution.
+pub fn knapsacks(random: &mut ChaCha8Rng) -> Problem {
+    let mut problem = Problem::default();
+    let items: Vec<(Term, i64)> =
+        (0..20).map(|item| (problem.variable(0..=1 + item / 18), random.random_range(0..=1))).collect();
+    for operator in ["<=", "<=", ">=", ">=", "=="] {
+        let weights: Vec<i64> = items.iter().map(|_| random.random_range(1..60)).collect();
+        let terms: Vec<Term> =
+            items.iter().zip(&weights).map(|(item, &weight)| item.0.arithmetic("*", &Term::constant(weight))).collect();
+        let total = items.iter().zip(&weights).map(|(item, weight)| item.1 * weight).sum();
+        problem.require(Term::sum(&terms).relation(operator, &Term::constant(total)));
+    }
+    problem
+}
