@@ -1,14 +1,15 @@
 """Whether a solution, as `csp` prints it in JSON, is the published one, which is a grid of tokens."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
+Entry = TypeVar("Entry")
 Grid = list[list[str]]
 Solution = dict[str, Any]
 Answer = Callable[[Solution, Grid], bool]
 
 
-def tokens(grid: Grid) -> Iterator[tuple[int, int, str]]:
+def tokens(grid: list[list[Entry]]) -> Iterator[tuple[int, int, Entry]]:
     return ((row, column, token) for row, line in enumerate(grid) for column, token in enumerate(line))
 
 
@@ -37,7 +38,7 @@ def named(names: Mapping[str, str]) -> Answer:
     return cells("cell", lambda value, token: names.get(value, value.lower()) == token)
 
 
-def edges(is_true: Callable[[Grid, int, int, str], bool]) -> Answer:
+def edges(is_true: Callable[[Grid, int, int, str], int]) -> Answer:
     """`is_true` tells of the edge from a row and column to the east or the south."""
 
     def answer(solution: Solution, grid: Grid) -> bool:
@@ -57,7 +58,7 @@ def beyond(grid: Grid, row: int, column: int, way: str) -> str:
     return at(grid, row + (way == "s"), column + (way == "e"))
 
 
-def bridges(grid: Grid, row: int, column: int, way: str) -> Any:
+def bridges(grid: Grid, row: int, column: int, way: str) -> int:
     """The bridges show in the water at either end of an edge."""
     counts = {"1": 1, "2": 2} if way == "e" else {"a": 1, "b": 2}
     return max(counts.get(token, 0) for token in (at(grid, row, column), beyond(grid, row, column, way)))
