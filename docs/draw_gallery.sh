@@ -3,7 +3,8 @@
 set -euo pipefail
 gallery=$(dirname "$0")/gallery
 for genre in eight_queens jigsaw killer kenken kakuro futoshiki skyscrapers star_battle hitori nurikabe akari \
-  slitherlink masyu hashi nonogram binairo minesweeper tents hidato fillomino variant_sudoku; do
+  slitherlink masyu hashi nonogram binairo minesweeper tents hidato fillomino variant_sudoku \
+  slant shakashaka battleships galaxies yajilin sudoku_x; do
   "$1" solve "$genre" --format svg > "$gallery/$genre.svg"
 done
 "$1" solve variant_sudoku --unsolved --format svg > "$gallery/variant_sudoku_unsolved.svg"

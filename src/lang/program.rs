@@ -12,6 +12,7 @@ use super::files::{Files, Origin};
 use super::syntax::{Block, Name, StatementKind, Symbols, parse_file};
 use crate::data::Data;
 use crate::diagnostic::{Error, Result, Source, Span, limit, text};
+use crate::model::ShowOption;
 
 /// Source text, and where it came from.
 #[derive(Clone)]
@@ -83,6 +84,8 @@ pub(super) struct File {
 pub(super) struct Program {
     pub files: Vec<File>,
     pub symbols: Symbols,
+    /// The drawing library, if an option of some `show` needs it.
+    pub drawing: Option<usize>,
     known: FxHashMap<Origin, usize>,
     /// The files being read, outermost first.
     reading: Vec<Origin>,
@@ -107,6 +110,10 @@ impl Program {
             }
         }
         self.reading.pop();
+        if needs_drawing(&statements) {
+            let library = document.used("drawing")?;
+            self.drawing = Some(self.known.get(&library.origin).copied().map_or_else(|| self.add(library), Ok)?);
+        }
         self.known.insert(document.origin.clone(), self.files.len());
         self.files.push(File { document, statements, uses });
         Ok(self.files.len() - 1)
@@ -162,6 +169,20 @@ impl Program {
         }
         files.into_iter().flat_map(|file| offered[file].clone()).collect()
     }
+}
+
+/// Whether a `show` has an option that the drawing library defines.
+fn needs_drawing(statements: &Block) -> bool {
+    statements.iter().any(|statement| match &statement.kind {
+        StatementKind::Show(_, options) => {
+            options.iter().any(|(name, _)| ShowOption::IN_LIBRARY.contains(&name.text()))
+        }
+        StatementKind::For(_, block) | StatementKind::Rule(_, block) => needs_drawing(block),
+        StatementKind::If(branches, otherwise) => {
+            branches.iter().any(|(_, block)| needs_drawing(block)) || needs_drawing(otherwise)
+        }
+        _ => false,
+    })
 }
 
 /// The parameters of that name, or an error that says which there are.

@@ -8,6 +8,9 @@ pub(super) fn register(registry: &mut Registry) {
         let value = arguments.value(0)?;
         Ok(Value::Boolean(matches!(value, Value::Integer(_) | Value::Term(_, None)) && !value.is_condition()))
     });
+    registry.define_value("is_text(x)", "whether x is text", |arguments| {
+        Ok(Value::Boolean(matches!(arguments.value(0)?, Value::Text(_))))
+    });
     registry.define_value(
         "split(clue, separator)",
         "the parts of a clue, read as grid cells: 16\\7 gives [16, 7]",

@@ -136,6 +136,13 @@ pub(crate) struct ShowOption {
     pub name: Span,
     pub value: Value,
     pub span: Span,
+    /// What the drawing library makes of it.
+    pub shapes: Option<Value>,
+}
+
+impl ShowOption {
+    /// The options that `puzzles/lib/drawing.csp` turns into shapes, each with a `def NAME_option(board, value)`.
+    pub const IN_LIBRARY: [&str; 4] = ["walls", "signs", "thermometers", "arrows"];
 }
 
 /// A model's own advice on how to branch, as FlatZinc gives it.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::figure::{Figure, figures};
 use super::svg::Sheet;
 use super::view::View;
-use super::{heat_map, raster, terminal};
+use super::{heat_map, terminal};
 use crate::diagnostic::{Result, text};
 use crate::model::{Clue, Model};
 use crate::search::Marginals;
@@ -45,8 +45,8 @@ impl Drawing {
     fn text(&self, colour: bool) -> String {
         let draw = |figure: &Figure| match figure {
             Figure::Line(line) => format!("{line}\n"),
-            Figure::Picture(picture) => terminal::draw(picture, colour),
-            Figure::Scene(scene) => raster::draw(scene, colour),
+            Figure::Scene(scene) => terminal::draw_scene(scene, colour),
+            Figure::Chart(chart) => terminal::draw_chart(chart, colour),
         };
         self.figures.iter().map(draw).collect()
     }

@@ -1,7 +1,7 @@
 //! From what there is to show, and what is known of the variables, to figures.
 
+use super::chart::Chart;
 use super::exhibit::{Exhibit, exhibits};
-use super::picture::Picture;
 use super::scene::Scene;
 use super::table::Table;
 use super::view::View;
@@ -11,8 +11,8 @@ use crate::model::{Array, Axis, ShowOption, Value};
 
 pub(crate) enum Figure {
     Line(String),
-    Picture(Picture),
     Scene(Scene),
+    Chart(Chart),
 }
 
 impl Figure {
@@ -41,7 +41,7 @@ fn add(figures: &mut Vec<Figure>, view: &View<'_>, exhibit: &Exhibit) -> Result<
     if options.is_empty()
         && let Some(table) = Table::of(view, value)
     {
-        figures.push(Figure::Scene(table.scene()));
+        figures.push(Figure::Chart(table.chart()));
         return Ok(());
     }
     let reshaped = |axes: Vec<Axis>, items: &[Value]| Value::from(Array::new(axes, items.to_vec())).grid();
@@ -66,7 +66,11 @@ fn add(figures: &mut Vec<Figure>, view: &View<'_>, exhibit: &Exhibit) -> Result<
     if exhibit.titled {
         figures.push(Figure::line(&format!("{name}:")));
     }
-    figures.push(Figure::Picture(options::picture(view, &grid, options)?));
+    figures.push(Figure::Scene(options::scene(view, &grid, options)?));
+    if let Some(ShowOption { value, .. }) = exhibit.option("caption") {
+        let lines = if let Value::Array(list) = value { &list.items[..] } else { std::slice::from_ref(value) };
+        figures.extend(lines.iter().map(|line| view.label(line)).filter(|line| !line.is_empty()).map(Figure::Line));
+    }
     Ok(())
 }
 
@@ -78,13 +82,13 @@ fn chart(view: &View<'_>, exhibit: &Exhibit, kind: &ShowOption) -> Result<Vec<Fi
     match kind.value.plain().as_str() {
         "gantt" => {
             allow(&["chart"])?;
-            Ok(vec![Figure::Scene(gantt::scene(view, &exhibit.value)?)])
+            Ok(vec![Figure::Chart(gantt::chart(view, &exhibit.value)?)])
         }
         "route" => {
             allow(&["chart", "points"])?;
             let route = route::Route::new(view, &exhibit.value, exhibit.option("points"))?;
             let itinerary = route.itinerary().into_iter().map(|line| Figure::line(&line));
-            Ok([Figure::Scene(route.scene())].into_iter().chain(itinerary).collect())
+            Ok([Figure::Chart(route.chart())].into_iter().chain(itinerary).collect())
         }
         _ => Err(Error::new(format!("there is no chart {}", kind.value.brief()))
             .at(&kind.span)

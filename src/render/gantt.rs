@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Anchor, Scene, Shape};
+use super::chart::{Anchor, Chart, Shape};
 use super::table::records;
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
@@ -28,39 +28,39 @@ struct Task {
 /// Rows that are numbers or enum values stand in their own order. Others stand in the order first met.
 type Rows = BTreeMap<(Option<i64>, usize), (String, Vec<Task>)>;
 
-pub(super) fn scene(view: &View<'_>, value: &Value) -> Result<Scene> {
+pub(super) fn chart(view: &View<'_>, value: &Value) -> Result<Chart> {
     let rows = rows(view, &records(value).ok_or_else(|| value.mismatch(&format!("a list of {FORM}")))?)?;
     let tasks = rows.values().flat_map(|(_, tasks)| tasks);
     let (Some(first), Some(last)) = (tasks.clone().map(|task| task.start).min(), tasks.map(|task| task.end).max())
     else {
-        return Ok(Scene::default());
+        return Ok(Chart::default());
     };
     let left = rows.values().map(|(name, _)| name.width()).max().unwrap_or(0) as f64 + 1.0;
     let fitting = WIDEST_CHART / last.abs_diff(first).max(1) as f64;
     let scale = if fitting < 1.0 { fitting } else { fitting.floor().min(WIDEST_UNIT) };
     let x = |time: i64| left + time.abs_diff(first) as f64 * scale;
-    let (mut scene, mut bars) = (Scene::default(), Vec::new());
+    let (mut chart, mut bars) = (Chart::default(), Vec::new());
     for (name, tasks) in rows.into_values() {
-        scene.label((0.0, scene.height + 0.5), &name, Anchor::Start);
+        chart.label((0.0, chart.height + 0.5), &name, Anchor::Start);
         for lane in lanes(tasks) {
             for Task { name, tint, start, end } in lane {
                 bars.push(Shape::Bar {
-                    at: (x(start), scene.height + 0.5),
+                    at: (x(start), chart.height + 0.5),
                     width: x(end) - x(start),
                     tint,
                     text: name,
                 });
             }
-            scene.height += 1.0;
+            chart.height += 1.0;
         }
     }
     let label_width = first.to_string().len().max(last.to_string().len()) as f64;
     for tick in ticks(first, last, (label_width + TICK_GAP) / scale) {
-        scene.shapes.push(Shape::Guide((x(tick), 0.0), (x(tick), scene.height)));
-        scene.label((x(tick), scene.height + 0.5), &tick.to_string(), Anchor::Middle);
+        chart.shapes.push(Shape::Guide((x(tick), 0.0), (x(tick), chart.height)));
+        chart.label((x(tick), chart.height + 0.5), &tick.to_string(), Anchor::Middle);
     }
-    scene.shapes.extend(bars);
-    Ok(Scene { width: x(last) + label_width, height: scene.height + 1.0, ..scene })
+    chart.shapes.extend(bars);
+    Ok(Chart { width: x(last) + label_width, height: chart.height + 1.0, ..chart })
 }
 
 /// A task with no start or no end, such as one that is not done, is left out.

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::board::{Board, Site};
+use super::colour::Colour;
 use super::figure::Figure;
 use super::options;
-use super::picture::{LEFT, Picture, TOP};
+use super::scene::{Entry, Mark, Scene, Shape};
 use super::view::View;
 use crate::diagnostic::{Result, text};
 use crate::model::{Array, Declaration, Grid, ShowOption, Value};
 use crate::search::Marginals;
 
 /// The options of a variable's `show` line that leave its cells legible.
-const KEPT_OPTIONS: [&str; 4] = ["boxes", "regions", "cages", "labels"];
+const KEPT_OPTIONS: [&str; 5] = ["holes", "boxes", "regions", "cages", "labels"];
 /// With more values than this, each variable gets a line with its commonest instead of a row of cells.
 const MOST_COLUMNS: usize = 24;
 const MOST_LISTED: usize = 8;
@@ -66,23 +68,23 @@ impl Mapper<'_> {
 
     /// A Boolean is the hotter the more often it is true, and any other variable the looser it is.
     fn add_grid(&mut self, grid: &Grid, first: usize, dressing: &[ShowOption], is_boolean: bool) -> Result<()> {
-        let mut picture = options::picture(&self.view, grid, dressing)?;
-        for (cell, variable) in picture.cells.iter_mut().zip(first..) {
+        let mut scene = options::scene(&self.view, grid, dressing)?;
+        for (cell, variable) in scene.entries.iter_mut().zip(first..) {
             let shares = self.marginals.shares_of(variable);
             if shares.len() == 1 && !cell.text.is_empty() {
                 continue;
             }
-            cell.is_clue = false;
+            (cell.is_given, cell.is_glyph) = (false, false);
             if is_boolean {
                 let share = shares.iter().find(|entry| entry.0 == 1).map_or(0.0, |entry| entry.1);
-                (cell.text, cell.heat) = (percentage(share, shares.len() == 1).into(), share as f32);
+                (cell.text, cell.heat) = (percentage(share, shares.len() == 1).into(), Colour::of_heat(share));
             } else if let Some(&(value, share)) = shares.iter().rev().max_by(|one, other| one.1.total_cmp(&other.1)) {
                 let words = self.words(variable, value);
                 let text = if shares.len() == 1 { words } else { format!("{words} ({})", percentage(share, false)) };
-                (cell.text, cell.heat) = (text.into(), 1.0 - share as f32);
+                (cell.text, cell.heat) = (text.into(), Colour::of_heat(1.0 - share));
             }
         }
-        self.figures.push(Figure::Picture(picture));
+        self.figures.push(Figure::Scene(scene));
         Ok(())
     }
 
@@ -96,16 +98,21 @@ impl Mapper<'_> {
         if columns.len() > MOST_COLUMNS {
             return variables.iter().zip(shares).for_each(|(&variable, shares)| self.add_line(variable, shares));
         }
-        let mut picture = Picture::new(variables.len(), columns.len());
-        picture.margins[TOP] = columns.keys().map(|&value| vec![self.words(first, value)]).collect();
-        picture.margins[LEFT] = variables.iter().map(|&variable| vec![self.name(variable)]).collect();
-        for (cells, shares) in picture.cells.chunks_mut(columns.len()).zip(&shares) {
+        let tops =
+            columns.iter().map(|(&value, &column)| (Site::cell(0, column) - Site(2, 0), self.words(first, value)));
+        let lefts = (0..).zip(variables).map(|(row, &variable)| (Site::cell(row, 0) - Site(0, 2), self.name(variable)));
+        let mut scene = Scene {
+            board: Board::new(variables.len(), columns.len()),
+            entries: vec![Entry::default(); variables.len() * columns.len()],
+            marks: tops.chain(lefts).map(|(site, text)| Mark::new(site, Shape::Label(text.into()), true)).collect(),
+        };
+        for (cells, shares) in scene.entries.chunks_mut(columns.len()).zip(&shares) {
             for (value, share) in shares {
                 let cell = &mut cells[columns[value]];
-                (cell.text, cell.heat) = (percentage(*share, shares.len() == 1).into(), *share as f32);
+                (cell.text, cell.heat) = (percentage(*share, shares.len() == 1).into(), Colour::of_heat(*share));
             }
         }
-        self.figures.push(Figure::Picture(picture));
+        self.figures.push(Figure::Scene(scene));
     }
 
     fn add_line(&mut self, variable: usize, mut shares: Vec<(i64, f64)>) {

@@ -1,15 +1,17 @@
 //! Draws what a model shows. One description of each figure feeds both the terminal and SVG.
 
+mod board;
+mod chart;
+mod colour;
 mod drawing;
 mod exhibit;
 mod figure;
 mod gantt;
 mod heat_map;
 mod options;
-mod picture;
-mod raster;
 mod route;
 mod scene;
+mod shapes;
 mod spreadsheet;
 mod svg;
 mod table;

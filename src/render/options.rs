@@ -1,263 +1,330 @@
-//! What each option of `show` adds to a picture.
+//! What each option of `show` adds to a scene.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::picture::{Circle, Fill, LEFT, MARGINS, Path, Picture, Place, TOP};
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, Ruling, Site};
+use super::colour::Colour;
+use super::scene::{Entry, Mark, Offset, Scene, Shape, State};
+use super::shapes::{Context, Painter};
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Grid, ShowOption, Value};
 
 const OPTIONS: [&str; 19] = [
-    "symbols",
-    "boxes",
-    "regions",
-    "cages",
-    "corners",
-    "labels",
-    "shade",
-    "walls",
-    "circles",
-    "top",
-    "bottom",
-    "left",
-    "right",
-    "edges",
-    "links",
-    "signs",
-    "thermometers",
-    "arrows",
-    "chart",
+    "symbols", "boxes", "regions", "cages", "corners", "labels", "shade", "circles", "top", "bottom", "left", "right",
+    "edges", "links", "grid", "holes", "draw", "caption", "chart",
 ];
 
-struct Painter<'a> {
-    view: &'a View<'a>,
-    grid: &'a Grid,
-    picture: Picture,
+const RULINGS: [(&str, Ruling); 5] = [
+    ("lines", Ruling::Lines),
+    ("dashes", Ruling::Dashes),
+    ("dots", Ruling::Dots),
+    ("hexagons", Ruling::Hexagons),
+    ("none", Ruling::None),
+];
+
+/// Where a label in a cell's corner begins, and its height.
+const CORNER: Offset = (-32, -44);
+const CORNER_SIZE: i16 = 26;
+/// How far each of two links lies from the middle.
+const LINK_SPACING: i16 = 10;
+
+struct Dresser<'a> {
+    painter: Painter<'a>,
+    options: &'a [ShowOption],
+    /// The entries that are shapes, by their places. They wait, since a label may replace them.
+    stamps: BTreeMap<usize, Value>,
 }
 
-pub(super) fn picture(view: &View<'_>, grid: &Grid, options: &[ShowOption]) -> Result<Picture> {
-    let mut painter = Painter { view, grid, picture: Picture::new(grid.height, grid.width) };
-    painter.contents();
-    for option in options {
-        if !OPTIONS.contains(&option.name.text()) {
-            let help = text::suggestion(option.name.text(), OPTIONS)
-                .unwrap_or(format!("the options are {}", OPTIONS.join(", ")));
-            return Err(Error::new(format!("`show` has no option `{}`", option.name.text()))
-                .at(&option.name)
-                .with_help(help));
-        }
-        painter.apply(option.name.text(), &option.value).map_err(|error| error.at(&option.span))?;
-    }
-    painter.mark_clues();
-    Ok(painter.picture)
+pub(super) fn scene(view: &View<'_>, grid: &Grid, options: &[ShowOption]) -> Result<Scene> {
+    let board = Board::new(grid.height, grid.width);
+    let entry = |value: &Value| {
+        let label = view.label(value);
+        // Empty cells share one text.
+        let text = if label.is_empty() { Arc::default() } else { label.into() };
+        Entry { text, is_given: view.is_given(value), highlighted: view.is_marked(value), ..Entry::default() }
+    };
+    let scene = Scene { board, entries: grid.array.items.iter().map(entry).collect(), marks: Vec::new() };
+    let mut dresser = Dresser { painter: Painter { view, grid, scene, spent: 0 }, options, stamps: BTreeMap::new() };
+    dresser.dress()?;
+    Ok(dresser.painter.scene)
 }
 
-impl Painter<'_> {
-    fn label(&self, value: &Value) -> String {
-        match self.view.resolve(value) {
-            None | Some(Value::Blank | Value::Boolean(false)) => String::new(),
-            Some(Value::Boolean(true)) => "●".to_owned(),
-            Some(known) => self.view.words(&known),
+impl Dresser<'_> {
+    fn dress(&mut self) -> Result<()> {
+        // The board's form comes first, since borders follow it.
+        let (form, others): (Vec<_>, Vec<_>) =
+            self.options.iter().partition(|option| ["grid", "holes"].contains(&option.name.text()));
+        for option in form.into_iter().chain(others) {
+            check_name(option)?;
+            self.apply(option.name.text(), &option.value).map_err(|error| error.at(&option.span))?;
         }
-    }
-
-    fn contents(&mut self) {
-        for (place, entry) in self.grid.array.items.iter().enumerate() {
-            let label = self.label(entry);
-            // Empty cells share one text.
-            let text = if label.is_empty() { Arc::default() } else { label.into() };
-            let cell = &mut self.picture.cells[place];
-            (cell.is_clue, cell.marked, cell.text) = (self.view.is_given(entry), self.view.is_marked(entry), text);
+        self.name_axes();
+        for (place, stamp) in std::mem::take(&mut self.stamps) {
+            self.stamp(place, &stamp, true)?;
         }
-        for (axis, margin) in
-            self.grid.array.axes.iter().zip([LEFT, TOP]).filter(|(axis, _)| axis.enumeration.is_some())
-        {
-            self.picture.margins[margin] =
-                (0..axis.length).map(|position| vec![self.view.words(&axis.index(position))]).collect();
-        }
-    }
-
-    /// A clue from a grid of this shape is marked at its own place.
-    fn mark_clues(&mut self) {
-        let model = self.view.model;
-        for (parameter, place) in self.view.marked_clues.iter().filter_map(|&clue| model.clues[clue].origin) {
-            if self.overlay(&model.parameters[parameter].value).is_ok() {
-                self.picture.cells[place].marked = true;
+        for option in self.options {
+            let shapes = if option.name.text() == "draw" { Some(&option.value) } else { option.shapes.as_ref() };
+            if let Some(shapes) = shapes {
+                self.painter.draw(shapes, Context::OUTERMOST).map_err(|error| error.at(&option.span))?;
             }
         }
+        self.highlight_clues();
+        Ok(())
     }
 
-    fn shaped(&self, value: &Value, (height, width): Place) -> Result<Arc<Array>> {
-        let grid = value.grid()?;
-        let fits = (grid.height, grid.width) == (height, width);
-        if fits { Ok(grid.array) } else { Err(value.mismatch(&format!("a {height}×{width} grid"))) }
+    fn has(&self, name: &str) -> bool {
+        self.options.iter().any(|option| option.name.text() == name)
     }
 
-    fn overlay(&self, value: &Value) -> Result<Arc<Array>> {
-        self.shaped(value, (self.grid.height, self.grid.width))
+    fn board(&self) -> &Board {
+        &self.painter.scene.board
     }
 
-    fn place(&self, position: &Value) -> Result<Place> {
-        let (row, column) = self.grid.locate(position.position()?);
-        self.grid
-            .get(row, column)
-            .map(|_| (row as usize, column as usize))
-            .ok_or_else(|| Error::new(format!("{position} lies outside the grid")))
+    fn add(&mut self, mark: Mark) {
+        self.painter.scene.marks.push(mark);
     }
 
     fn apply(&mut self, name: &str, value: &Value) -> Result<()> {
         match name {
+            "grid" => {
+                let ruling = RULINGS.iter().find(|(own, _)| *own == value.plain()).ok_or_else(|| {
+                    Error::new(format!("there is no grid {}", value.brief()))
+                        .with_help(format!("the grids are {}", RULINGS.map(|(name, _)| name).join(", ")))
+                })?;
+                self.painter.scene.board.ruling = ruling.1;
+            }
             "symbols" => self.symbols(&value.array()?.items)?,
             "boxes" => {
                 let (height, width) = value.position()?;
                 if height < 1 || width < 1 {
                     return Err(Error::new("a side must be at least 1"));
                 }
-                let box_of = |(row, column): Place| (row as i64 / height, column as i64 / width);
-                self.borders(false, |one, other| box_of(one) == box_of(other));
+                let box_of = |cell: Site| (i64::from(cell.0 / 2) / height, i64::from(cell.1 / 2) / width);
+                self.borders(true, |_, one, other| box_of(one) != box_of(other));
             }
-            "regions" | "cages" => {
-                let (map, width) = (self.overlay(value)?, self.grid.width);
-                let labels: Vec<Option<String>> =
-                    map.items.iter().map(|label| self.view.resolve(label).map(|known| known.to_string())).collect();
-                self.borders(name == "cages", |one, other| {
-                    let [one, other] = [one, other].map(|(row, column)| labels[row * width + column].as_ref());
-                    one.zip(other).is_none_or(|(one, other)| one == other)
+            "regions" => {
+                let labels = self.region_labels(value)?;
+                let label = |board: &Board, cell| labels[board.place(cell)?].as_ref();
+                self.borders(value.is_constant(), |board, one, other| {
+                    label(board, one).zip(label(board, other)).is_some_and(|(one, other)| one != other)
                 });
             }
+            "cages" => self.cages(value)?,
             "edges" | "links" => self.lines(value, name == "edges")?,
-            "signs" => value.array()?.items.iter().try_for_each(|sign| self.sign(sign))?,
-            "thermometers" | "arrows" => {
-                for path in &value.array()?.items {
-                    let places: Vec<Place> =
-                        path.array()?.items.iter().map(|position| self.place(position)).collect::<Result<_>>()?;
-                    if places.len() > 1 {
-                        let kind = if name == "arrows" { Path::Arrow } else { Path::Thermometer };
-                        self.picture.paths.push((kind, places));
-                    }
+            "top" | "bottom" | "left" | "right" => self.margin(name, value)?,
+            "holes" | "corners" | "labels" | "shade" | "walls" | "circles" => {
+                for (place, entry) in self.overlay(value)?.items.iter().enumerate() {
+                    self.decorate(name, place, entry);
                 }
             }
-            _ => match MARGINS.iter().position(|margin| *margin == name) {
-                Some(margin) => self.margin(margin, value)?,
-                None => self
-                    .overlay(value)?
-                    .items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(place, entry)| self.decorate(name, place, entry)),
-            },
+            _ => {}
         }
         Ok(())
     }
 
-    fn decorate(&mut self, name: &str, place: usize, entry: &Value) {
-        let label = self.label(entry);
-        let cell = &mut self.picture.cells[place];
-        cell.marked |= self.view.is_marked(entry);
+    /// An axis of enum values has their names beside it.
+    fn name_axes(&mut self) {
+        let Painter { view, grid, .. } = self.painter;
+        for (axis, margin) in grid.array.axes.iter().zip(["left", "top"]) {
+            if axis.enumeration.is_some() && !self.has(margin) {
+                (0..axis.length).for_each(|line| self.write_beside(margin, line, view.words(&axis.index(line))));
+            }
+        }
+    }
+
+    /// A clue from a grid of this shape is highlighted at its own place.
+    fn highlight_clues(&mut self) {
+        let view = self.painter.view;
+        for (parameter, place) in view.marked_clues.iter().filter_map(|&clue| view.model.clues[clue].origin) {
+            if self.overlay(&view.model.parameters[parameter].value).is_ok() {
+                self.painter.scene.entries[place].highlighted = true;
+            }
+        }
+    }
+
+    fn overlay(&self, value: &Value) -> Result<Arc<Array>> {
+        shaped(value, self.board().height, self.board().width)
+    }
+
+    fn decorate(&mut self, name: &str, place: usize, value: &Value) {
+        let (view, site) = (self.painter.view, self.board().cell(place));
+        let label = view.label(value);
+        let entry = &mut self.painter.scene.entries[place];
+        entry.highlighted |= view.is_marked(value);
+        let mark = |shape, fill| Mark { fill, ..Mark::new(site, shape, true) };
         match name {
-            "shade"
-                if self.view.partial
-                    && !entry.is_constant()
-                    && self.view.resolve(entry).is_some()
-                    && label.is_empty()
-                    && cell.text.is_empty() =>
-            {
-                cell.text = "×".into();
+            "shade" if view.partial && !value.is_constant() && view.holds(value) == Some(false) => {
+                if entry.text.is_empty() {
+                    entry.text = "×".into();
+                }
             }
             _ if label.is_empty() => {}
-            "corners" => cell.corner = label.into(),
-            "labels" => (cell.text, cell.is_clue) = (label.into(), entry.is_constant()),
-            "shade" => cell.fill = Fill::Shaded,
-            "walls" => cell.fill = Fill::Wall,
-            _ => cell.circle = Some(if label == "b" { Circle::Solid } else { Circle::Hollow }),
+            "holes" => _ = self.painter.scene.board.holes.insert(site),
+            "labels" => {
+                entry.is_given = value.is_constant();
+                self.write(place, value, label.into());
+            }
+            "corners" => {
+                // It cuts a gap in a cage's outline.
+                let corner = mark(Shape::Label(label.into()), self.has("cages").then_some(Colour::WHITE));
+                self.add(Mark { offset: CORNER, size: CORNER_SIZE, flush_left: true, ..corner });
+            }
+            "shade" if value.is_constant() => self.add(mark(Shape::Cell, Some(Colour::GREY))),
+            "shade" => self.add(mark(Shape::Cell, Some(Colour::SHADING))),
+            "walls" => self.add(mark(Shape::Cell, Some(Colour::BLACK))),
+            _ => self.add(mark(Shape::Circle, Some(if label == "b" { Colour::BLACK } else { Colour::WHITE }))),
         }
+    }
+
+    /// Replaces a cell's entry with a shape, or else with text.
+    fn write(&mut self, place: usize, symbol: &Value, text: Arc<str>) {
+        self.painter.scene.entries[place].text = if let Value::Record(_) = symbol {
+            self.stamps.insert(place, symbol.clone());
+            Arc::default()
+        } else {
+            self.stamps.remove(&place);
+            text
+        };
+    }
+
+    fn stamp(&mut self, place: usize, shape: &Value, is_drawn: bool) -> Result<()> {
+        let (origin, is_given) = (Some(self.board().cell(place)), self.painter.scene.entries[place].is_given);
+        self.painter.draw(shape, Context { origin, is_drawn, is_given, is_silent: false })
     }
 
     /// The first symbol stands for the least value that an entry could have.
     fn symbols(&mut self, symbols: &[Value]) -> Result<()> {
-        let entries = &self.grid.array.items;
-        let labels: Vec<Arc<str>> = symbols.iter().map(|symbol| self.label(symbol).into()).collect();
+        if symbols.iter().any(Value::is_collection) {
+            return Err(Error::new("a symbol is a text or a shape, not a list"));
+        }
+        let Painter { view, grid, .. } = self.painter;
+        let (entries, marks) = (&grid.array.items, self.painter.scene.marks.len());
+        // A fault in a shape should not wait for a solution that has it.
+        for symbol in symbols.iter().filter(|symbol| matches!(symbol, Value::Record(_)) && !entries.is_empty()) {
+            self.stamp(0, symbol, false)?;
+        }
+        self.painter.scene.marks.truncate(marks);
+
+        let labels: Vec<Arc<str>> = symbols.iter().map(|symbol| view.label(symbol).into()).collect();
         let least = |entry: &Value| Some(if entry.is_condition() { 0 } else { entry.scalar().ok()?.bounds().0 });
         let base = entries.iter().filter_map(least).min().unwrap_or(0);
         for (place, entry) in entries.iter().enumerate() {
-            let symbol = self
-                .view
-                .resolve(entry)
-                .and_then(|known| labels.get(usize::try_from(known.code()?.checked_sub(base)?).ok()?));
-            if let Some(symbol) = symbol {
-                self.picture.cells[place].text = Arc::clone(symbol);
+            let rank = view.resolve(entry).and_then(|known| usize::try_from(known.code()?.checked_sub(base)?).ok());
+            if let Some(rank) = rank.filter(|&rank| rank < symbols.len()) {
+                self.write(place, &symbols[rank], Arc::clone(&labels[rank]));
             }
         }
-        if symbols.iter().any(Value::is_collection) {
-            Err(Error::new("a symbol is a text, not a list"))
-        } else {
-            Ok(())
+        Ok(())
+    }
+
+    /// Where the regions are the solver's to find, two clues alone draw no border.
+    fn region_labels(&self, map: &Value) -> Result<Vec<Option<String>>> {
+        let view = self.painter.view;
+        let label = |label: &Value| {
+            let is_clue = view.partial && !label.is_constant() && view.is_given(label);
+            if is_clue { None } else { view.resolve(label).map(|known| known.to_string()) }
+        };
+        Ok(self.overlay(map)?.items.iter().map(label).collect())
+    }
+
+    /// Along the rim, and between the cells that are parted.
+    fn borders(&mut self, is_given: bool, parted: impl Fn(&Board, Site, Site) -> bool) {
+        let Scene { board, marks, .. } = &mut self.painter.scene;
+        for (edge, cell, beyond) in board.edges() {
+            if beyond.is_none_or(|beyond| parted(board, cell, beyond)) {
+                marks.push(Mark::new(edge, Shape::Side, is_given || beyond.is_none()));
+            }
         }
     }
 
-    fn borders(&mut self, cages: bool, together: impl Fn(Place, Place) -> bool) {
-        self.picture.has_cages |= cages;
-        for point in self.picture.side_points() {
-            let [one, other] = self.picture.cells_beside(point);
-            let parted = one.zip(other).is_none_or(|(one, other)| !together(one, other));
-            let side = self.picture.side_mut(point);
-            *if cages { &mut side.caged } else { &mut side.heavy } |= parted;
+    /// A blank is in no cage.
+    fn cages(&mut self, map: &Value) -> Result<()> {
+        let mut cages = FxHashMap::<String, Vec<Site>>::default();
+        for (place, label) in self.overlay(map)?.items.iter().enumerate() {
+            if let Some(label) = self.painter.view.resolve(label).filter(|label| !label.is_blank()) {
+                cages.entry(label.to_string()).or_default().push(self.board().cell(place));
+            }
         }
+        let mut cages: Vec<Vec<Site>> = cages.into_values().collect();
+        cages.sort();
+        cages.into_iter().for_each(|cells| self.add(Mark::new(cells[0], Shape::Cage(cells), map.is_constant())));
+        Ok(())
     }
 
     /// `(across, down)`, along the sides of the cells or between their centres.
     fn lines(&mut self, value: &Value, along: bool) -> Result<()> {
         let Value::Tuple(pair) = value else { return Err(value.mismatch("`(across, down)`")) };
         let [across, down] = &pair.items[..] else { return Err(value.mismatch("`(across, down)`")) };
-        let (height, width) = (self.grid.height + usize::from(along), self.grid.width + usize::from(along));
-        (self.picture.dotted, self.picture.linked) = (self.picture.dotted | along, self.picture.linked | !along);
-        for (lines, (down, right)) in [(across, (0, 1)), (down, (1, 0))] {
-            let shape = (height.saturating_sub(down), width.saturating_sub(right));
-            for (place, line) in self.shaped(lines, shape)?.items.iter().enumerate() {
-                let inset = usize::from(!along);
-                let count = self.view.resolve(line).and_then(|known| known.code());
-                let side =
-                    self.picture.side_mut((place / shape.1 * 2 + down + inset, place % shape.1 * 2 + right + inset));
-                side.marked = self.view.is_marked(line);
-                side.crossed = count == Some(0) && (self.view.partial || side.marked);
-                if along { side.drawn = count > Some(0) } else { side.links = count.unwrap_or(0).clamp(0, 2) as u8 }
+        if along && !self.has("grid") {
+            self.painter.scene.board.ruling = Ruling::Dots;
+        }
+        let view = self.painter.view;
+        let (height, width) = (self.board().height + usize::from(along), self.board().width + usize::from(along));
+        for (lines, step) in [(across, Site(0, 1)), (down, Site(1, 0))] {
+            let columns = width.saturating_sub(step.1 as usize);
+            for (place, line) in
+                shaped(lines, height.saturating_sub(step.0 as usize), columns)?.items.iter().enumerate()
+            {
+                let from = Site::cell(place / columns, place % columns) - if along { Site(1, 1) } else { Site(0, 0) };
+                let shape = if along { Shape::Side } else { Shape::Path(vec![from, from + step + step]) };
+                let (count, highlighted) = (view.resolve(line).and_then(|known| known.code()), view.is_marked(line));
+                let state = match count {
+                    Some(1..) => State::Drawn,
+                    Some(0) if view.partial || highlighted => State::Crossed,
+                    _ => State::Unseen,
+                };
+                let shifts: &[i16] = if count > Some(1) && !along { &[-LINK_SPACING, LINK_SPACING] } else { &[0] };
+                for &shift in shifts {
+                    let offset = if step.0 == 0 { (shift, 0) } else { (0, shift) };
+                    self.add(Mark { state, highlighted, offset, ..Mark::new(from + step, shape.clone(), false) });
+                }
             }
         }
         Ok(())
     }
 
-    /// `(p, q, text)`. A `<` turns to point at `p`.
-    fn sign(&mut self, sign: &Value) -> Result<()> {
-        let refusal = || sign.mismatch("`(p, q, text)` with `p` beside `q`");
-        let Value::Tuple(parts) = sign else { return Err(refusal()) };
-        let [one, other, symbol] = &parts.items[..] else { return Err(refusal()) };
-        let (one, other, symbol) = (self.place(one)?, self.place(other)?, self.label(symbol));
-        let turned = match (other.0 as i64 - one.0 as i64, other.1 as i64 - one.1 as i64) {
-            (0, 1) => "<",
-            (0, -1) => ">",
-            (1, 0) => "∧",
-            (-1, 0) => "∨",
-            _ => return Err(refusal()),
-        };
-        self.picture.side_mut((one.0 + other.0 + 1, one.1 + other.1 + 1)).sign =
-            if symbol == "<" { turned.to_owned() } else { symbol };
+    fn margin(&mut self, margin: &str, value: &Value) -> Result<()> {
+        let list = value.array()?;
+        let length = if ["top", "bottom"].contains(&margin) { self.board().width } else { self.board().height };
+        if list.items.len() != length {
+            let expected = text::counted(length, "label");
+            return Err(Error::new(format!("expected {expected}, but there are {}", list.items.len())));
+        }
+        for (line, item) in list.items.iter().enumerate() {
+            let labels = if let Value::Array(several) = item { &several.items[..] } else { std::slice::from_ref(item) };
+            labels.iter().for_each(|label| self.write_beside(margin, line, self.painter.view.label(label)));
+        }
         Ok(())
     }
 
-    fn margin(&mut self, margin: usize, value: &Value) -> Result<()> {
-        let (list, length) = (value.array()?, if margin < LEFT { self.grid.width } else { self.grid.height });
-        if list.items.len() != length {
-            return Err(Error::new(format!(
-                "expected {}, but there are {}",
-                text::counted(length, "label"),
-                list.items.len()
-            )));
-        }
-        let labels = |item: &Value| match item {
-            Value::Array(several) => several.items.iter().map(|label| self.label(label)).collect(),
-            _ => vec![self.label(item)],
+    fn write_beside(&mut self, margin: &str, line: usize, text: String) {
+        let (Site(row, column), end) = (Site::cell(line, line), self.board().end());
+        let site = match margin {
+            "top" => Site(-1, column),
+            "bottom" => Site(end.0 + 1, column),
+            "left" => Site(row, -1),
+            _ => Site(row, end.1 + 1),
         };
-        self.picture.margins[margin] = list.items.iter().map(labels).collect();
-        Ok(())
+        self.add(Mark::new(site, Shape::Label(text.into()), true));
     }
+}
+
+fn check_name(option: &ShowOption) -> Result<()> {
+    let (name, known) = (option.name.text(), OPTIONS.into_iter().chain(ShowOption::IN_LIBRARY));
+    if known.clone().any(|own| own == name) {
+        return Ok(());
+    }
+    let listing = format!("the options are {}", known.clone().collect::<Vec<_>>().join(", "));
+    let help = text::suggestion(name, known).unwrap_or(listing);
+    Err(Error::new(format!("`show` has no option `{name}`")).at(&option.name).with_help(help))
+}
+
+fn shaped(value: &Value, height: usize, width: usize) -> Result<Arc<Array>> {
+    let grid = value.grid()?;
+    let fits = (grid.height, grid.width) == (height, width);
+    if fits { Ok(grid.array) } else { Err(value.mismatch(&format!("a {height}×{width} grid"))) }
 }

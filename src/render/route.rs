@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{ASPECT, Anchor, Point, Scene, Shape};
+use super::chart::{ASPECT, Anchor, Chart, Point, Shape};
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{ShowOption, Value};
@@ -49,21 +49,21 @@ impl Route {
         Ok(Route { names, next, places })
     }
 
-    pub fn scene(&self) -> Scene {
-        let (points, mut scene) = (self.points(), Scene::default());
+    pub fn chart(&self) -> Chart {
+        let (points, mut chart) = (self.points(), Chart::default());
         for (stop, next) in self.next.iter().enumerate() {
-            scene.shapes.extend(next.map(|next| Shape::Stroke(points[stop], points[next])));
+            chart.shapes.extend(next.map(|next| Shape::Stroke(points[stop], points[next])));
         }
-        scene.shapes.extend(points.iter().copied().map(Shape::Dot));
+        chart.shapes.extend(points.iter().copied().map(Shape::Dot));
         for (&(x, y), name) in points.iter().zip(&self.names) {
             let name = if points.len() <= MOST_NAMED { name } else { "" };
-            scene.label((x.floor() + 2.0, y), name, Anchor::Start);
-            (scene.width, scene.height) = (scene.width.max(x + 2.0 + name.width() as f64), scene.height.max(y + 0.5));
+            chart.label((x.floor() + 2.0, y), name, Anchor::Start);
+            (chart.width, chart.height) = (chart.width.max(x + 2.0 + name.width() as f64), chart.height.max(y + 0.5));
         }
-        scene
+        chart
     }
 
-    /// The places in a scene, to the same scale in both directions.
+    /// The places in a chart, to the same scale in both directions.
     fn points(&self) -> Vec<Point> {
         let extent = |part: fn(&(f64, f64)) -> f64| {
             self.places.iter().map(part).fold((f64::MAX, f64::MIN), |(low, high), own| (low.min(own), high.max(own)))

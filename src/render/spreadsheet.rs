@@ -2,9 +2,9 @@
 
 use std::iter::once;
 
+use super::board::Site;
 use super::exhibit::{Exhibit, exhibits};
 use super::options;
-use super::picture::{LEFT, TOP};
 use super::table::Table;
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
@@ -57,15 +57,21 @@ fn add(blocks: &mut Vec<Rows>, view: &View<'_>, exhibit: &Exhibit) -> Result<()>
 
 /// The options `symbols`, `labels`, `top` and `left` apply as they do in a picture.
 fn grid_rows(view: &View<'_>, exhibit: &Exhibit, grid: &Grid) -> Result<Rows> {
-    let picture = options::picture(view, grid, &exhibit.options)?;
-    let labels = |margin: usize, axis: usize| match &picture.margins[margin][..] {
-        [] => indices(&grid.array.axes[axis]),
-        given => given.iter().map(|labels| labels.join(" ")).collect(),
+    let scene = options::scene(view, grid, &exhibit.options)?;
+    let margins = scene.margins();
+    let labels = |margin: &str, axis: usize| {
+        let axis = &grid.array.axes[axis];
+        let beside = |line: usize| {
+            let Site(row, column) = Site::cell(line, line);
+            let site = if margin == "top" { Site(-1, column) } else { Site(row, -1) };
+            margins.get(&site).map(|labels| labels.join(" ")).unwrap_or_default()
+        };
+        if exhibit.option(margin).is_some() { (0..axis.length).map(beside).collect() } else { indices(axis) }
     };
     let is_relabelled = exhibit.option("symbols").or(exhibit.option("labels")).is_some();
     let cell = |row: usize, column: usize| {
         if is_relabelled {
-            picture.cell((row, column)).text.to_string()
+            scene.entries[row * grid.width + column].text.to_string()
         } else {
             field(&view.constant(grid.at(row, column)))
         }
@@ -73,8 +79,8 @@ fn grid_rows(view: &View<'_>, exhibit: &Exhibit, grid: &Grid) -> Result<Rows> {
     let corner = grid.array.axes[0].enumeration.as_ref().map(|enumeration| enumeration.name().to_owned());
     let corner = if exhibit.titled { exhibit.name.clone() } else { corner.unwrap_or_default() };
     let row = |(row, label)| once(label).chain((0..grid.width).map(|column| cell(row, column))).collect();
-    let header = once(corner).chain(labels(TOP, 1)).collect();
-    Ok(once(header).chain(labels(LEFT, 0).into_iter().enumerate().map(row)).collect())
+    let header = once(corner).chain(labels("top", 1)).collect();
+    Ok(once(header).chain(labels("left", 0).into_iter().enumerate().map(row)).collect())
 }
 
 fn indices(axis: &Axis) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Anchor, Scene, Shape};
+use super::chart::{Anchor, Chart, Shape};
 use super::view::View;
 use crate::diagnostic::text;
 use crate::model::{Constant, Record, Value};
@@ -36,22 +36,22 @@ impl Table {
     }
 
     /// Columns of numbers are set to the right.
-    pub fn scene(&self) -> Scene {
-        let mut scene = Scene { width: -GUTTER, height: self.rows.len() as f64 + 2.0, shapes: Vec::new() };
+    pub fn chart(&self) -> Chart {
+        let mut chart = Chart { width: -GUTTER, height: self.rows.len() as f64 + 2.0, shapes: Vec::new() };
         for (column, heading) in self.headings.iter().enumerate() {
             let (heading, cells) = (text::printable(heading), self.rows.iter().map(|row| &row[column]));
             let words: Vec<String> = cells.clone().map(|cell| text::printable(&cell.to_string())).collect();
-            let left = scene.width + GUTTER;
-            scene.width = left + words.iter().map(|word| word.width()).fold(heading.width(), usize::max) as f64;
+            let left = chart.width + GUTTER;
+            chart.width = left + words.iter().map(|word| word.width()).fold(heading.width(), usize::max) as f64;
             let is_numeric = cells.clone().all(|cell| matches!(cell, Constant::Integer(_) | Constant::Blank));
-            let (x, anchor) = if is_numeric { (scene.width, Anchor::End) } else { (left, Anchor::Start) };
-            scene.shapes.push(Shape::Label { at: (x, 0.5), text: heading, anchor, strong: true });
-            scene.shapes.push(Shape::Guide((left, 1.5), (scene.width, 1.5)));
+            let (x, anchor) = if is_numeric { (chart.width, Anchor::End) } else { (left, Anchor::Start) };
+            chart.shapes.push(Shape::Label { at: (x, 0.5), text: heading, anchor, strong: true });
+            chart.shapes.push(Shape::Guide((left, 1.5), (chart.width, 1.5)));
             for (row, word) in words.iter().enumerate() {
-                scene.label((x, row as f64 + 2.5), word, anchor);
+                chart.label((x, row as f64 + 2.5), word, anchor);
             }
         }
-        scene.width = scene.width.max(0.0);
-        scene
+        chart.width = chart.width.max(0.0);
+        chart
     }
 }

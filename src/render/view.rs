@@ -86,6 +86,20 @@ impl<'a> View<'a> {
             && (term.as_variable().is_some() || !matches!(self.resolve(value), Some(Value::Boolean(false))))
     }
 
+    /// Whether a value is neither false nor blank, if that is known.
+    pub(super) fn holds(&self, value: &Value) -> Option<bool> {
+        self.resolve(value).map(|known| !matches!(known, Value::Blank | Value::Boolean(false)))
+    }
+
+    /// A value as a picture writes it. What is unknown, false or blank is nothing.
+    pub(super) fn label(&self, value: &Value) -> String {
+        match self.resolve(value) {
+            None | Some(Value::Blank | Value::Boolean(false)) => String::new(),
+            Some(Value::Boolean(true)) => "●".to_owned(),
+            Some(known) => self.words(&known),
+        }
+    }
+
     /// A value on one line.
     pub(super) fn words(&self, value: &Value) -> String {
         let joined = |items: &[Value], separator: &str| {

@@ -19,6 +19,7 @@ mod pictures;
 mod planning;
 mod results;
 mod setter;
+mod variants;
 
 use serde_json::Value as Json;
 

@@ -3,11 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::loops::Aggregate;
-use super::scope::Meaning;
+use super::scope::{Meaning, View};
 use super::state::{Lowering, Reader};
 use crate::data::Shape;
 use crate::diagnostic::{Error, Result, Span, limit, text};
-use crate::lang::syntax::{Expression, ExpressionKind, Name, foreign_function};
+use crate::lang::syntax::{Def, Expression, ExpressionKind, Name, StatementKind, foreign_function};
 use crate::model::{Definition, Enumeration, Expr, Value};
 
 /// Library functions that look only at their argument's shape.
@@ -27,6 +27,27 @@ impl<'p> Lowering<'p> {
                 .labelled(&def.name.span, "defined here"));
         }
         let values = self.arguments(arguments)?;
+        self.apply(def, view, values, span)
+    }
+
+    /// Calls a function of a file that need not be in scope.
+    pub(super) fn call_in(&mut self, file: usize, name: &str, values: &[Value], span: &Span) -> Result<Value> {
+        self.file(file)?;
+        let symbol = self.program.files[file].statements.iter().find_map(|statement| match &statement.kind {
+            StatementKind::Def(def) if def.name.text() == name => Some(def.name.symbol),
+            _ => None,
+        });
+        let outer = self.scopes.enter_file(file);
+        let meaning = symbol.and_then(|symbol| self.scopes.find(symbol, true).cloned());
+        self.scopes.release(outer);
+        match meaning {
+            Some(Meaning::Function(def, view)) => self.apply(def, view, values.into(), span),
+            _ => Err(Error::new(format!("unknown function `{name}`"))),
+        }
+    }
+
+    fn apply(&mut self, def: &'p Def, view: View, values: Values, span: &Span) -> Result<Value> {
+        let name = &def.name;
         if self.calls == limit::RECURSION {
             return Err(Error::new(format!(
                 "`{}` calls go deeper than the limit of {}",

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::observer::Observer;
 use super::state::Lowering;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, Span};
 use crate::lang::syntax::{Expression, Name, Template};
-use crate::model::{Interval, Show, ShowOption, Value};
+use crate::model::{Array, Axis, Interval, Show, ShowOption, Value};
 
 type Options = [(Name, Expression)];
 
@@ -41,9 +41,25 @@ impl<'p> Lowering<'p> {
         let mut show = Show { value: self.evaluate(value)?, ..self.blank_show(value) };
         for (name, option) in options {
             let value = self.evaluate(option)?;
-            show.options.push(ShowOption { name: name.span.clone(), value, span: option.span.clone() });
+            let shapes = self.option_shapes(name, &show.value, &value, &option.span)?;
+            show.options.push(ShowOption { name: name.span.clone(), value, span: option.span.clone(), shapes });
         }
         Ok(show)
+    }
+
+    /// The shapes for an option that the drawing library defines. What is no grid is an empty board to it.
+    fn option_shapes(&mut self, name: &Name, shown: &Value, value: &Value, span: &Span) -> Result<Option<Value>> {
+        let (Some(library), true) = (self.program.drawing, ShowOption::IN_LIBRARY.contains(&name.text())) else {
+            return Ok(None);
+        };
+        let empty = |_| Array::new(vec![Axis::from_one(0); 2], Vec::new()).into();
+        let arguments = [shown.grid().map_or_else(empty, |grid| Value::Array(grid.array)), value.clone()];
+        let function = format!("{}_option", name.text());
+        match self.attempt(|this| this.call_in(library, &function, &arguments, span)) {
+            // The fault is in the option, not in the library's text.
+            Err(error) if error.stopped().is_none() => Err(Error::new(error.message()).at(span)),
+            shapes => shapes.map(Some),
+        }
     }
 
     /// Tries a `show` with every variable at its least value, and at its greatest, so that a mistake

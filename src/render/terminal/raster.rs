@@ -1,8 +1,8 @@
-//! A scene as text. Colour only adds emphasis: everything can be read without it.
+//! A table or a chart as text.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Anchor, Point, Scene, Shape};
+use crate::render::chart::{Anchor, Chart, Point, Shape};
 
 /// The ANSI styles of bars, by tint: black on a light colour.
 const TINTS: [&str; 8] = [
@@ -43,9 +43,9 @@ struct Raster<'a> {
     colour: bool,
 }
 
-pub(super) fn draw(scene: &Scene, colour: bool) -> String {
-    let mut raster = Raster { lines: vec![Vec::new(); scene.height.ceil() as usize], colour };
-    for shape in &scene.shapes {
+pub(in crate::render) fn draw(chart: &Chart, colour: bool) -> String {
+    let mut raster = Raster { lines: vec![Vec::new(); chart.height.ceil() as usize], colour };
+    for shape in &chart.shapes {
         match shape {
             Shape::Label { at, text, anchor, strong } => {
                 raster.label(*at, text, *anchor, if *strong { STRONG } else { "" })

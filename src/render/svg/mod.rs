@@ -1,0 +1,55 @@
+//! Figures as one SVG document.
+
+mod chart;
+mod layout;
+mod pen;
+mod scene;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::colour::Colour;
+use super::figure::Figure;
+use pen::{Pen, paint};
+
+/// The room round each figure.
+const BORDER: f64 = 12.0;
+/// The height of a line of text, and the size of its letters.
+const LINE: f64 = 16.0;
+
+/// A document that grows downwards.
+pub(crate) struct Sheet {
+    pen: Pen,
+    width: f64,
+    height: f64,
+}
+
+impl Sheet {
+    pub fn new() -> Sheet {
+        Sheet { pen: Pen::default(), width: 2.0 * BORDER, height: BORDER }
+    }
+
+    pub fn add(&mut self, figures: &[Figure]) {
+        for figure in figures {
+            let corner = (BORDER, self.height);
+            let size = match figure {
+                Figure::Line(line) => {
+                    let style = paint(Some(Colour::BLACK), None, 0.0);
+                    self.pen.text((BORDER, self.height + LINE / 2.0), line, LINE, "start", &style);
+                    (line.width() as f64 * chart::CHARACTER, LINE)
+                }
+                Figure::Scene(scene) => scene::draw(&mut self.pen, scene, corner),
+                Figure::Chart(chart) => chart::draw(&mut self.pen, chart, corner),
+            };
+            (self.width, self.height) = (self.width.max(size.0 + 2.0 * BORDER), self.height + size.1 + BORDER);
+        }
+    }
+
+    pub fn document(self) -> String {
+        let (body, width, height) = (self.pen.finish(), self.width, self.height);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+             font-family=\"DejaVu Sans, Verdana, sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+        )
+    }
+}
