@@ -93,7 +93,7 @@ fn with_filters_inside_the_kernel() {
 #[test]
 fn restarts_lose_and_repeat_nothing() {
     let source = "var q[1..11] in 1..11; all_different(q); different_diagonals(q)
-        for i in 1..9 { (q[i] * q[i + 1] + q[i + 2]) mod 7 != 3; (q[i] + q[i + 1] * q[i + 2]) mod 11 != 5 }";
+        for i in 1..9 { (q[i] * q[i + 1] + q[i + 2]) mod 5 != 1; (q[i] + q[i + 1] * q[i + 2]) mod 4 != 1 }";
     let model = Loader::new(&Registry::standard()).text(source).unwrap();
     let solver = Solver::new(&model);
     let plan = solver.plan().unwrap();
