@@ -93,6 +93,7 @@ impl Job<'_> {
         }
         let engine = flat.parts.engine(flat.domains, flat.implied, flat.redundant, limits)?;
         let [mut visible, mut hidden] = self.open_variables(&views, &engine.domains);
+        let declared_visible = visible.len();
         if !hidden.is_empty() && !flat.parts.filters.is_empty() {
             let houses = Houses::new(&flat.parts.groups, &engine.domains);
             let mut positions = positions(&self, &view_of, &houses, &engine.domains);
@@ -110,7 +111,13 @@ impl Job<'_> {
         let fits_kernel = self.dense && switches.is_empty() && objective.is_none() && !is_advised;
         let assumed: Vec<Var> =
             subjects.iter().flat_map(|subject| [subject.value, subject.defined.variable()]).collect();
-        let request = Request { visible: &visible, hidden: &hidden, assumed: &assumed, engine: &engine };
+        let request = Request {
+            visible: &visible,
+            hidden: &hidden,
+            positions: visible.len() - declared_visible,
+            assumed: &assumed,
+            engine: &engine,
+        };
         let lanes = if fits_kernel { request.tables(flat.parts, &self, &view_of)? } else { None };
         let shown = self.variables.iter().map(|&variable| self.model.is_visible(variable)).collect();
         Ok(Plan {

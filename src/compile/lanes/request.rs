@@ -24,6 +24,8 @@ pub(in crate::compile) struct Request<'a> {
     /// The open variables.
     pub visible: &'a [Var],
     pub hidden: &'a [Var],
+    /// How many of the visible ones only say where a value is.
+    pub positions: usize,
     /// Searches may make assumptions about these too.
     pub assumed: &'a [Var],
     pub engine: &'a Engine,
@@ -99,7 +101,8 @@ impl Request<'_> {
         let fits = if is_mostly_inside || sums.is_some() {
             layout.table_bytes() <= MOST_TABLE_BYTES
         } else {
-            layout.table_bytes() <= MOST_TABLE_BYTES_WITH_FILTERS && layout.value_lanes() >= self.visible.len()
+            layout.table_bytes() <= MOST_TABLE_BYTES_WITH_FILTERS
+                && layout.value_lanes() + self.positions >= self.visible.len()
         };
         if !fits {
             return Ok(None);
