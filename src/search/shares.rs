@@ -14,10 +14,6 @@ const BLAMED: [f64; 2] = [0.68, 0.83];
 pub(super) struct History(Vec<(u64, f64)>);
 
 impl History {
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

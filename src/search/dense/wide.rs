@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::simd::Simd;
 use crate::compile::{Plan, WideLanes};
-use crate::engine::{Atom, Limits, Stopped, Test, bits};
+use crate::engine::{Atom, Limits, Stopped, bits};
 use crate::search::branching::{Progress, seeded};
 use crate::search::searcher::{Searcher, Settings, Statistics, Step};
 
@@ -62,14 +62,7 @@ impl<'a, S: Simd> WideKernel<'a, S> {
             if variable.index != atom.index {
                 break;
             }
-            let holds = match atom.test {
-                Test::Within => root.extent(variable).bit(value) & atom.mask() != 0,
-                Test::AtLeast => value >= atom.operand,
-                Test::AtMost => value <= atom.operand,
-                Test::Equal => value == atom.operand,
-                Test::Unequal => value != atom.operand,
-            };
-            match (holds, &lanes.places[literal][..]) {
+            match (root.admits(atom, value), &lanes.places[literal][..]) {
                 (true, _) => {}
                 // The variable has no lane, and its other literal must be chosen.
                 (false, []) => state.iter_mut().zip(lanes.mask(literal + 1)).for_each(|(word, mask)| *word &= mask),
@@ -113,9 +106,12 @@ impl<'a, S: Simd> WideKernel<'a, S> {
                 continue;
             }
             let mut size = 0;
-            for word in lane.0 as usize..lane.1 as usize {
-                child.state[word] = parent.state[word] & mask[word];
-                size += child.state[word].count_ones();
+            let words = lane.0 as usize..lane.1 as usize;
+            for ((word, before), mask) in
+                child.state[words.clone()].iter_mut().zip(&parent.state[words.clone()]).zip(&mask[words])
+            {
+                *word = before & mask;
+                size += word.count_ones();
             }
             self.work += 1;
             if size == 0 {
