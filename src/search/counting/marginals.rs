@@ -118,7 +118,7 @@ impl Counter<'_> {
         Ok(distributions)
     }
 
-    pub(super) fn read_distributions(&self, diagram: &Diagram<'_>) -> Metered<Vec<Distribution>> {
+    fn read_distributions(&self, diagram: &Diagram<'_>) -> Metered<Vec<Distribution>> {
         let (schedule, counts) =
             (&diagram.schedule, diagram.marginals(&mut Meter::new(&self.settings.limits, u64::MAX))?);
         let distribution = |view: &View| match *view {

@@ -16,6 +16,9 @@ use crate::search::auto::Auto;
 use crate::search::branching::seeded;
 use crate::search::searcher::{Searcher, Settings, Step};
 
+/// The most solutions that are listed for want of memory.
+const MOST_LISTED: u32 = 1 << 30;
+
 impl Counter<'_> {
     /// The count, and values for every variable in each draw.
     pub fn sample(&self, model: &Model, draws: usize, seed: u64) -> Result<(Count, Vec<Vec<i64>>), Stopped> {
@@ -27,7 +30,8 @@ impl Counter<'_> {
             };
             let Some(plan) = plan else {
                 let domain = &model.declaration_of(component.variables[0]).domain;
-                return Ok(ranks.iter().enumerate().for_each(|(draw, rank)| keep(draw, &[nth(domain, rank)])));
+                ranks.iter().enumerate().for_each(|(draw, rank)| keep(draw, &[nth(domain, rank)]));
+                return Ok(());
             };
             match self.diagram(tally)? {
                 Some(diagram) => self.read_ranks(&diagram, plan, ranks, keep).map_err(Halt::stopped),
@@ -42,8 +46,6 @@ impl Counter<'_> {
 
     /// None if the solutions are to be listed instead.
     pub(super) fn diagram<'t>(&self, tally: &'t Tally) -> Result<Option<Diagram<'t>>, Stopped> {
-        /// The most solutions that are listed for want of memory.
-        const MOST_LISTED: u32 = 1 << 30;
         let Some(trials) = tally.trials.as_ref().filter(|trials| !trials.network.variables.is_empty()) else {
             return Ok(None);
         };

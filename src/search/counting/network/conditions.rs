@@ -17,6 +17,7 @@ const MOST_PAIRS: usize = 1 << 14;
 /// The most operations evaluated for one table.
 const MOST_TABLE_STEPS: usize = 1 << 17;
 const WORK_PER_EXCLUSION: usize = 40;
+const WORK_PER_VALUE: usize = 16;
 const WORK_PER_VARIABLE: usize = 50;
 
 struct Reader<'a, 'm> {
@@ -68,7 +69,7 @@ impl Network {
             let variable = *numbers.entry(view.index).or_insert(network.variables.len());
             if variable == network.variables.len() {
                 let span = usize::try_from(domains.max(view).abs_diff(domains.min(view))).unwrap_or(usize::MAX);
-                meter.afford(span.saturating_mul(4).saturating_add(WORK_PER_VARIABLE))?;
+                meter.afford(span.saturating_mul(WORK_PER_VALUE).saturating_add(WORK_PER_VARIABLE))?;
                 let indices = model.declaration_of(original).indices(original);
                 network.variables.push(Variable {
                     values: domains.values(Var::plain(view.index)).collect(),

@@ -1,6 +1,6 @@
 //! Interchangeable values, such as the colours of a map.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::{Partition, bits};
 use crate::search::counting::meter::{Meter, Metered};
@@ -25,7 +25,9 @@ impl Interchangeable {
             linked.merge(pair[0].variable, pair[1].variable);
         }
         let mut holders = BTreeMap::<(usize, i64), Holders<'_>>::new();
-        for (variable, values) in network.variables.iter().map(|variable| &variable.values).enumerate() {
+        let excluding: BTreeSet<usize> = network.exclusions.iter().flatten().map(|literal| literal.variable).collect();
+        for variable in excluding {
+            let values = &network.variables[variable].values;
             meter.spend(values.len() * WORK_PER_LITERAL)?;
             for (value, &number) in values.iter().enumerate() {
                 holders
@@ -46,7 +48,7 @@ impl Interchangeable {
         for (variable, results) in network.gates.iter().flat_map(|gate| gate.unary_inputs()) {
             meter.spend(results.len() * WORK_PER_LITERAL)?;
             for value in (1..results.len()).filter(|&value| results[value] != results[value - 1]) {
-                holders.entry(key_of(Literal { variable, value })).or_default().differs_in_a_gate = true;
+                holders.entry(key_of(Literal { variable, value })).and_modify(|own| own.differs_in_a_gate = true);
             }
         }
         let holders: Vec<Holders<'_>> = holders.into_values().collect();
