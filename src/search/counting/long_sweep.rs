@@ -30,12 +30,10 @@ pub(super) fn sweep_at_length(
     statistics: &mut Statistics,
 ) -> Metered<BigUint> {
     let (schedule, sorter) = trials.lay_out(trials.best_order(), &mut Meter::new(means.limits, MOST_BUILDING))?;
-    let new_sweep = |excess: Excess, memory: usize| {
-        let mut sweep = Sweep::new(&schedule, &sorter, excess, memory, Meter::new(means.limits, u64::MAX));
-        sweep.merger = Merger::lavish(trials.scale.saturating_mul(SYMMETRY));
-        sweep
-    };
+    let new_sweep = |excess, memory| Sweep::new(&schedule, &sorter, excess, memory, Meter::new(means.limits, u64::MAX));
     let mut opening = new_sweep(Excess::Refuse, means.memory);
+    // Early layers are small, and what is merged there is saved all the way.
+    opening.merger = Merger::lavish(trials.scale.saturating_mul(SYMMETRY));
     let (mut node, mut layer) = (0, Layer::only(&schedule.start()));
     for next in schedule.tree.heavy_path(0).skip(1) {
         match opening.advance(node, &layer, &mut BigUint::default()) {
@@ -54,6 +52,7 @@ pub(super) fn sweep_at_length(
     let (threads, next, finished) = (threads.min(pieces.len()).max(1), AtomicUsize::new(0), AtomicUsize::new(0));
     let work = |_| {
         let mut sweep = new_sweep(Excess::Divide, means.memory.saturating_sub(layer.bytes()) / threads);
+        sweep.merger = Merger::matched();
         let mut total = BigUint::ZERO;
         let taken = std::iter::from_fn(|| pieces.get(next.fetch_add(1, Ordering::Relaxed)));
         let outcome =

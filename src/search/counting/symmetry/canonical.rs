@@ -220,7 +220,7 @@ impl Refiner {
         }
         for entry in touched.iter_mut() {
             let (cell, count) = (cells.cells[*entry as usize], std::mem::take(&mut self.counts[*entry as usize]));
-            *entry |= (u64::from(cell) << VERTEX_BITS | u64::from(count) % MOST_VERTICES as u64) << VERTEX_BITS;
+            *entry |= ((u64::from(cell) << VERTEX_BITS) | (u64::from(count) % MOST_VERTICES as u64)) << VERTEX_BITS;
         }
         touched.sort_unstable();
         self.work += touched.len() * 6;

@@ -39,12 +39,21 @@ impl Classes {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Terms {
+    #[default]
+    Fixed,
+    /// The credit grows with other work, so that merging can at worst double the time.
+    Matched,
+    /// Only samples draw on the credit, which grows slowly with other work.
+    Lavish,
+}
+
 #[derive(Clone, Default)]
 pub(in crate::search::counting) struct Merger {
     /// The work that it may spend.
     credit: u64,
-    /// Whether only samples draw on the credit, which then grows with other work.
-    is_lavish: bool,
+    terms: Terms,
     spent: u64,
     spent_on_samples: u64,
     /// The logarithm of the product of the factors by which layers have shrunk.
@@ -57,7 +66,11 @@ impl Merger {
     }
 
     pub fn lavish(credit: u64) -> Merger {
-        Merger { credit, is_lavish: true, ..Merger::default() }
+        Merger { credit, terms: Terms::Lavish, ..Merger::default() }
+    }
+
+    pub fn matched() -> Merger {
+        Merger { terms: Terms::Matched, ..Merger::default() }
     }
 
     pub fn has_paid(&self) -> bool {
@@ -65,12 +78,12 @@ impl Merger {
     }
 
     fn affords(&self, work: usize, meter: &Meter<'_>) -> bool {
-        if self.is_lavish {
-            self.spent_on_samples + work as u64
-                <= self.credit + (meter.spent() - self.spent_on_samples) / SAMPLING_SHARE
-        } else {
-            self.spent + work as u64 <= self.credit
-        }
+        let (used, earned) = match self.terms {
+            Terms::Fixed => (self.spent, 0),
+            Terms::Matched => (self.spent, meter.spent() - self.spent),
+            Terms::Lavish => (self.spent_on_samples, (meter.spent() - self.spent_on_samples) / SAMPLING_SHARE),
+        };
+        used + work as u64 <= self.credit + earned
     }
 
     /// The layer at a node, with one state for each class that was found. Forms may take `room` bytes.
@@ -139,7 +152,7 @@ impl Merger {
         for (done, (state, key)) in states.into_iter().enumerate() {
             let (is_sample, repeats) = (done < sample, done - firsts.len());
             let is_hopeless = done == sample && repeats < ENOUGH_REPEATS || done == sample * 2 / 3 && repeats == 0;
-            let must_pay = is_sample || !self.is_lavish;
+            let must_pay = is_sample || self.terms != Terms::Lavish;
             if is_hopeless || forms.bytes() > room || must_pay && !self.affords(cost, meter) {
                 break;
             }
