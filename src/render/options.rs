@@ -241,12 +241,16 @@ impl Dresser<'_> {
         }
     }
 
-    /// A blank is in no cage.
+    /// A blank is in no cage, nor is a hole.
     fn cages(&mut self, map: &Value) -> Result<()> {
         let mut cages = FxHashMap::<String, Vec<Site>>::default();
         for (place, label) in self.overlay(map)?.items.iter().enumerate() {
-            if let Some(label) = self.painter.view.resolve(label).filter(|label| !label.is_blank()) {
-                cages.entry(label.to_string()).or_default().push(self.board().cell(place));
+            let cell = self.board().cell(place);
+            if let Some(label) = self.painter.view.resolve(label)
+                && !label.is_blank()
+                && self.board().has_cell(cell)
+            {
+                cages.entry(label.to_string()).or_default().push(cell);
             }
         }
         let mut cages: Vec<Vec<Site>> = cages.into_values().collect();

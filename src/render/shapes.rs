@@ -68,7 +68,9 @@ impl Painter<'_> {
         let (condition, words) = (record.get("when"), record.get("text"));
         let holds = condition.map_or(Some(true), |condition| self.view.holds(condition));
         let variables = || condition.into_iter().chain(words);
-        let highlighted = variables().any(|value| self.view.is_marked(value));
+        // A line that is ruled out shows as a cross, so it has something to highlight too.
+        let is_marked = if ["side", "path"].contains(&kind) { View::mentions_marked } else { View::is_marked };
+        let highlighted = holds.is_some() && variables().any(|value| is_marked(self.view, value));
         let is_ruled_out = context.is_drawn
             && holds == Some(false)
             && condition.is_some_and(|condition| !condition.is_constant())

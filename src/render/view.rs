@@ -81,9 +81,13 @@ impl<'a> View<'a> {
     /// A condition is marked only where it holds, unless it is the variable itself.
     pub(super) fn is_marked(&self, value: &Value) -> bool {
         let Value::Term(term, _) = value else { return false };
-        !self.marked.is_empty()
-            && term.variables().iter().any(|variable| self.marked.contains(variable))
+        self.mentions_marked(value)
             && (term.as_variable().is_some() || !matches!(self.resolve(value), Some(Value::Boolean(false))))
+    }
+
+    pub(super) fn mentions_marked(&self, value: &Value) -> bool {
+        let Value::Term(term, _) = value else { return false };
+        !self.marked.is_empty() && term.variables().iter().any(|variable| self.marked.contains(variable))
     }
 
     /// Whether a value is neither false nor blank, if that is known.

@@ -59,6 +59,13 @@ fn clues_alone_draw_no_borders_in_fillomino() {
 }
 
 #[test]
+fn a_hint_highlights_a_border_that_it_rules_out() {
+    let source = "var joined in bool\njoined\nshow blanks(1, 2) with draw: (side: [(1, 1), (1, 2)], when: not joined)";
+    let drawn = csp("hint -", source).out;
+    assert!(drawn.ends_with(" · ⊗ ·\n"), "{drawn}");
+}
+
+#[test]
 fn holes_have_no_border_between_them() {
     let drawn = csp("solve -", "show [[1, 2], [3, 4]] with holes: [[false, true], [false, false]], boxes: (2, 2)").out;
     assert_eq!(drawn, "┌───┐\n│ 1 │\n│   └───┐\n│ 3   4 │\n└───────┘\n");

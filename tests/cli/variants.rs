@@ -141,6 +141,14 @@ fn regions_take_the_place_of_boxes() {
 }
 
 #[test]
+fn a_caption_tells_the_kinds_of_outside_clue_apart() {
+    let drawn = |kinds: &str| csp("solve - --unsolved", format!("use variants; set box = 2; {kinds}")).out;
+    assert!(drawn("set x_sums = [(6, (2, 5))]").ends_with("┘\nOutside: X-sum\n"));
+    let both = drawn("set x_sums = [(6, (2, 5))]; set sandwiches = [(5, (2, 5))]");
+    assert!(both.contains("│ S5 X6\n") && both.ends_with("S: sandwich sum\nX: X-sum\n"), "{both}");
+}
+
+#[test]
 fn a_clue_off_the_grid_is_refused() {
     refused("use variants\nset renbans = [[(9, 9), (9, 10)]]", "is not a line of cells in the grid");
     refused("use variants\nset x_marks = [((1, 1), (1, 3))]", "(1, 1) and (1, 3) are not neighbours");
