@@ -7,7 +7,7 @@ use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
 use crate::lang::Genre;
 use crate::library::GROUPS;
-use crate::links;
+use crate::links::SITES;
 use crate::model::Registry;
 
 /// The columns left for a genre's first sentence.
@@ -34,7 +34,11 @@ impl Listing {
 
     fn add_genre(&mut self, heading: &str, genre: Genre) {
         let line = format!("{:20} {}", genre.name(), text::abridged(&genre.summary(), SUMMARY_WIDTH));
-        self.add(heading, &line, &format!("{} {}", genre.rules(), links::names_by_site(genre)));
+        // Of a link's format, only the site and its names for the genre.
+        let formats =
+            genre.source().lines().filter(|line| SITES.iter().any(|site| line.starts_with(&format!("# {site}: "))));
+        let names: String = formats.filter_map(|format| format.split(';').next()).collect();
+        self.add(heading, &line, &(genre.rules() + &names));
     }
 }
 

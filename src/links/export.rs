@@ -9,12 +9,12 @@ use crate::model::Model;
 
 type Write = fn(&Format<'_>, &Parameters<'_>) -> Result<String>;
 
-const SITES: [(&str, Write); 2] = [(puzz_link::SITE, puzz_link::write), (f_puzzles::SITE, f_puzzles::write)];
+const WRITERS: [(&str, Write); 2] = [(puzz_link::SITE, puzz_link::write), (f_puzzles::SITE, f_puzzles::write)];
 
 /// The link in the first of the genre's formats that holds the whole puzzle.
 pub(crate) fn export(specification: &Specification, model: &Model) -> Result<String> {
     let (rules, mut first_refusal) = (specification.bare_rules()?, None);
-    for (site, write) in SITES {
+    for (site, write) in WRITERS {
         for format in Format::all_in(site, &rules.source().text)? {
             let parameters = Parameters::of(model);
             match write(&format, &parameters)

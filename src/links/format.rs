@@ -32,12 +32,9 @@ fn matches(pattern: &str, flag: &str) -> bool {
     pattern == flag || pattern.len() == 1 && flag.starts_with(pattern)
 }
 
-fn lines<'a>(site: &str, source: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-    source
-        .match_indices(&format!("\n# {site}: "))
-        .map(|(start, heading)| entry(&source[start + heading.len()..]))
-        .collect::<Vec<_>>()
-        .into_iter()
+/// The text of each format for a site.
+fn lines<'a>(site: &str, source: &'a str) -> Vec<&'a str> {
+    source.split(&format!("\n# {site}: ")).skip(1).map(entry).collect()
 }
 
 /// The first line, and those that continue it after a semicolon.
@@ -60,7 +57,7 @@ impl Format<'static> {
     pub fn read_link(site: &'static str, name: &str, flags: &[&str], size: Size, data: &str) -> Result<Sheet> {
         let mut fitting = Vec::new();
         for genre in Genre::all() {
-            for line in lines(site, genre.source()).filter(|line| names(line).any(|known| known == name)) {
+            for line in lines(site, genre.source()).into_iter().filter(|line| names(line).any(|known| known == name)) {
                 fitting.push((genre, Format::parse(line)?));
             }
         }
@@ -77,7 +74,7 @@ impl Format<'static> {
 impl<'a> Format<'a> {
     /// The formats for one site in a genre's source.
     pub fn all_in(site: &str, source: &'a str) -> Result<Vec<Format<'a>>> {
-        lines(site, source).map(Format::parse).collect()
+        lines(site, source).into_iter().map(Format::parse).collect()
     }
 
     fn parse(line: &'a str) -> Result<Format<'a>> {
@@ -153,8 +150,8 @@ impl<'a> Format<'a> {
         let mut sides = (0, 0);
         self.fields.iter().try_for_each(|field| field.measure(parameters, &mut sides))?;
         let size = Size::new(sides.0, sides.1)?;
-        // A size came from some field.
-        let board = Board { size, rooms: rooms_of(parameters.needed(self.fields[0].parameter())?, size) };
+        let map = self.fields.first().and_then(|field| parameters.get(field.parameter()));
+        let board = Board { size, rooms: map.map_or(Vec::new(), |map| rooms_of(map, size)) };
         Ok((size, self.fields.iter().map(|field| field.write(parameters, &board)).collect::<Result<_>>()?))
     }
 }

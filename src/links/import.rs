@@ -76,16 +76,6 @@ impl Import {
     }
 }
 
-/// The sites that have a genre, each with its names for it.
-#[cfg(feature = "cli")]
-pub(crate) fn names_by_site(genre: crate::lang::Genre) -> String {
-    let sites = [puzz_link::SITE, f_puzzles::SITE, tatham::SITE].into_iter();
-    let formats = sites.flat_map(|site| Some((site, super::format::Format::all_in(site, genre.source()).ok()?)));
-    let names =
-        formats.flat_map(|(site, all)| all.into_iter().map(move |one| format!("{site} {} ", one.names.join(" "))));
-    names.collect()
-}
-
 /// Without the spaces and brackets that are pasted with it.
 fn bare(link: &str) -> &str {
     link.trim().trim_start_matches('<').trim_end_matches('>')

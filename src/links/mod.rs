@@ -19,5 +19,7 @@ mod tatham;
 
 pub(crate) use export::export;
 pub use import::Import;
+
+/// The words that begin a format's line in a genre's file.
 #[cfg(feature = "cli")]
-pub(crate) use import::names_by_site;
+pub(crate) const SITES: [&str; 3] = [puzz_link::SITE, f_puzzles::SITE, tatham::SITE];

@@ -97,7 +97,7 @@ fn game_ids_have_the_solutions_that_they_were_made_from() {
         ("solo:2x2:1f2a3e4", "cell", json!([[1, 2, 4, 3], [3, 4, 1, 2], [4, 3, 2, 1], [2, 1, 3, 4]])),
         ("magnets:2x2:1.,1.,0.,..,LRLR", "cell", json!([[1, -1], [0, 0]])),
         ("unruly:2x2:aAc", "cell", json!([[0, 1], [1, 0]])),
-        ("filling:3x1:a2_1", "cell", json!([[2, 2, 1]])),
+        ("filling:3x1:a21", "cell", json!([[2, 2, 1]])),
         ("tents:2x2:_c,0,1,1,0", "tent", json!([[no, yes], [no, no]])),
         ("pattern:2x2:2/1/2/1", "shaded", json!([[yes, yes], [yes, no]])),
         ("lightup:3x1:a2a", "lamp", json!([[yes, no, yes]])),

@@ -54,6 +54,7 @@ pub(super) const KINDS: &[(&str, &str, Form)] = &[
     ("minimum", "minimums", Form::Cell),
     ("columnindexer", "column_indexers", Form::EachCell),
     ("rowindexer", "row_indexers", Form::EachCell),
+    ("boxindexer", "box_indexers", Form::EachCell),
     ("quadruple", "quadruples", Form::Quadruple),
     ("clone", "clones", Form::Clone),
     ("difference", "white_dots", Form::Dot),

@@ -263,6 +263,10 @@ fn refuse_ambiguities(sheet: &Sheet) -> Result<()> {
     if setting("regions").is_some() && setting("disjoint_groups").is_some() {
         return Err(unread_rule("`disjointgroups` with irregular regions"));
     }
+    let side = setting("clues").and_then(|clues| clues.grid().ok()).map_or(0, |clues| clues.width);
+    if setting("entropic_lines").is_some() && !side.is_multiple_of(3) {
+        return Err(unread_rule("`entropicline` with digits that do not fall into three equal groups"));
+    }
     let dots = setting("black_dots").and_then(|dots| dots.array().ok());
     let is_unusual =
         |dot: &Value| matches!(dot, Value::Tuple(dot) if dot.items.get(2).is_some_and(|ratio| ratio.code() != Some(2)));

@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::kinds::{DIAGONALS, Form, KINDS, boxes};
+use super::read::read;
 use crate::diagnostic::Result;
 use crate::links::codecs::room_cells;
 use crate::links::cursor::Size;
@@ -43,7 +44,10 @@ pub(in crate::links) fn write(format: &Format<'_>, parameters: &Parameters<'_>) 
             }
         }
     }
-    Ok(format!("https://www.f-puzzles.com/?load={}", lz_str::compress_to_base64(puzzle.to_string().as_str())))
+    let data = lz_str::compress_to_base64(puzzle.to_string().as_str());
+    // What is too ambiguous to read would mislead other programs too.
+    read(&data).map_err(|error| unwritable(&format!("this sudoku: {}", error.message())))?;
+    Ok(format!("https://www.f-puzzles.com/?load={data}"))
 }
 
 fn push(puzzle: &mut Json, key: &str, entry: Json) {
