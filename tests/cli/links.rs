@@ -75,9 +75,9 @@ fn a_link_is_read_as_people_paste_it() {
     ] {
         assert_eq!(Import::read("pasted", link.as_bytes()).unwrap().source, clean, "{link}");
     }
-    let link = f_puzzle(json!({"title": "Über ≠ 数独", "antiknight": true}));
+    let link = f_puzzle(json!({"title": "Über ≠ 数独 11", "antiknight": true}));
     let (data, clean) = (link.split_once('=').unwrap().1, Import::link(&link).unwrap().source);
-    assert!(clean.starts_with("# Title: Über ≠ 数独\n") && data.contains('+'));
+    assert!(clean.starts_with("# Title: Über ≠ 数独 11\n") && data.contains('+'));
     for link in [
         format!("https://sudokupad.app/fpuzzles{}?setting-nogrid=1", data.replace('+', "%2B").replace('/', "%2F")),
         format!("https://app.crackingthecryptic.com/sudoku/?puzzleid=fpuzzles{data}"),
@@ -101,9 +101,9 @@ fn game_ids_have_the_solutions_that_they_were_made_from() {
         ("tents:2x2:_c,0,1,1,0", "tent", json!([[no, yes], [no, no]])),
         ("pattern:2x2:2/1/2/1", "shaded", json!([[yes, yes], [yes, no]])),
         ("lightup:3x1:a2a", "lamp", json!([[yes, no, yes]])),
-        ("range:2x2:2a2a", "shaded", json!([[no, no], [no, no]])),
+        ("range:2x2:3a3a", "shaded", json!([[no, no], [no, no]])),
         ("bridges:3x1m2:2a2", "across", json!([[2, 2]])),
-        ("rect:2x2:2b2", "across", json!([[yes], [yes]])),
+        ("rect:2x2:2a2a", "across", json!([[yes], [yes]])),
     ];
     for (id, variable, expected) in games {
         assert_eq!(solution(id)[variable], expected, "{id}");
@@ -131,7 +131,7 @@ fn f_puzzles_rules_count_like_the_same_rules_in_words() {
         (json!({"ratio": [{"cells": ["R1C1", "R1C2"], "value": "3"}]}), "cell[1, 1] * cell[1, 2] == 3"),
         (json!({"xsum": [{"cell": "R5C2", "value": "3"}]}), "cell[4, 2] == 2 and cell[3, 2] == 1"),
         (
-            json!({"rowindexer": [{"cells": ["R1C2"]}], "odd": [{"cell": "R1C2"}]}),
+            json!({"odd": [{"cell": "R1C2"}], "rowindexer": [{"cells": ["R1C2"]}]}),
             "cell[cell[1, 2], 2] == 1 and cell[1, 2] in [1, 3]",
         ),
         (
