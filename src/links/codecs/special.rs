@@ -147,7 +147,7 @@ fn is_run(code: &Value) -> bool {
 pub(super) fn write_runs(lines: &[Value], extent: Extent) -> Result<String> {
     let mut codes = Vec::new();
     for (line, room) in lines.iter().zip(slots(extent.size)) {
-        let mut runs: Vec<Value> = line.array()?.items.iter().rev().cloned().filter(is_run).collect();
+        let mut runs: Vec<Value> = line.array()?.items.iter().rev().filter(|run| is_run(run)).cloned().collect();
         if runs.len() > room {
             return Err(no_code(line));
         }
