@@ -44,11 +44,10 @@ def our_answer(csp: Path, flatzinc: Path) -> Answer:
     return read_answer(flatzinc, result.output, result.seconds)
 
 
-def their_answer(flatzinc: Path) -> Answer:
+def their_answer(flatzinc: Path) -> Answer | None:
     output = run_once([sys.executable, CP_SAT / "solve.py", flatzinc, SECONDS]).output
     seconds = re.findall(r"solveTime=([\d.]+)", output)
-    require(len(seconds) == 1, f"CP-SAT refused {flatzinc.name}")
-    return read_answer(flatzinc, output, float(seconds[0]))
+    return read_answer(flatzinc, output, float(seconds[0])) if seconds else None
 
 
 def contradicts(proof: Answer, other: Answer) -> bool:
@@ -73,7 +72,11 @@ def run(bench: Bench) -> None:
         sources = [bench.challenge / path for path in line.split()]
         ours = our_answer(bench.csp, flatten(LIBRARY, sources, bench.scratch / "csp.fzn"))
         theirs = their_answer(flatten(CP_SAT / "mznlib", sources, bench.scratch / "cpsat.fzn"))
+        name = str(sources[0].parent.relative_to(bench.challenge))
+        if theirs is None:
+            row(name, str(ours), "not read", "left out")
+            continue
         require(not contradicts(ours, theirs) and not contradicts(theirs, ours), f"{line}: {ours} beside {theirs}")
         scores.append(score(ours, theirs))
-        row(str(sources[0].parent.relative_to(bench.challenge)), str(ours), str(theirs), f"{scores[-1]:.2f}")
+        row(name, str(ours), str(theirs), f"{scores[-1]:.2f}")
     row(f"All {len(scores)}", "", "", f"{sum(scores) / len(scores):.0%}")
