@@ -220,6 +220,10 @@ impl Regions {
         let tighter = usize::from(domains.max(self.nodes[ends[1]]) < domains.max(self.nodes[ends[0]]));
         let spare = domains.max(self.nodes[ends[tighter]]) - count;
         if self.joined(far, spare + 1, |edge| domains.min(edge)) > spare {
+            // An edge that became true in this run may have joined the two, so that points were counted twice.
+            if self.flood.inside.iter().any(|&node| self.fragment.contains(node)) {
+                return Ok(());
+            }
             domains.note(Reason::TooLarge.note(edge, tighter));
             return domains.set_max(variable, 0);
         }

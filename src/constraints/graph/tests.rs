@@ -61,7 +61,8 @@ fn division() {
         division([(1, 2, e[1]), (2, 3, e[2]), (3, 1, e[3]), (3, 4, e[4])], size)";
     for sizes in [1..=4, 2..=2, 0..=11] {
         constraints(source, |harness| {
-            (0..4).fold(harness.values(sizes.clone()), |all, edge| all.values_at(edge, 0..=1))
+            // It takes this many rounds to meet an edge that shares its variable with a size in a telling way.
+            (0..4).fold(harness.rounds(900).values(sizes.clone()), |all, edge| all.values_at(edge, 0..=1))
         });
     }
 }
