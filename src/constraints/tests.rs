@@ -7,7 +7,7 @@ use super::{Apart, Enforced, Linear, LinearExcept, SumOfTwo, Table, all_differen
 use crate::engine::{Atom, Domains, Propagator, Var};
 use crate::lang::Loader;
 use crate::model::{Constraint, Expr, Kind, Registry};
-use crate::testing::{Counterexample, Harness, Report};
+use crate::testing::{Counterexample, Harness, Report, scaled};
 
 type Built = Option<Box<dyn Propagator>>;
 
@@ -35,10 +35,8 @@ fn paired(
     Paired(check, build)
 }
 
-/// `CSP_ROUNDS` multiplies the rounds.
 fn harness(least: usize, most: usize) -> Harness {
-    let factor = std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"));
-    Harness::new(least..=most).rounds(150 * factor)
+    Harness::new(least..=most).rounds(scaled(150))
 }
 
 #[track_caller]

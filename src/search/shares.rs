@@ -4,6 +4,8 @@
 //! conflict on nearly all of its decisions. Such clauses seldom apply again, so the learner is then
 //! only a slower depth-first search.
 
+/// Depth-first search is doing well if the work left seems less than this many times the work so far.
+pub(super) const GOOD_OUTLOOK: f64 = 300.0;
 /// Neither search ever gets less than this.
 const LEAST_SHARE: f64 = 0.06;
 /// Depth-first search earns nothing at the first share of decisions blamed, and all at the second.

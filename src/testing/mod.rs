@@ -168,3 +168,9 @@ impl Harness {
         given.map_or(USUAL_VALUES, |(_, range)| range.clone())
     }
 }
+
+/// The rounds of one of this crate's own property tests, which `CSP_ROUNDS` multiplies.
+#[cfg(test)]
+pub(crate) fn scaled(rounds: u32) -> u32 {
+    rounds * std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"))
+}

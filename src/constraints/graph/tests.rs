@@ -62,7 +62,9 @@ fn division() {
     for sizes in [1..=4, 2..=2, 0..=11] {
         constraints(source, |harness| {
             // It takes this many rounds to meet an edge that shares its variable with a size in a telling way.
-            (0..4).fold(harness.rounds(900).values(sizes.clone()), |all, edge| all.values_at(edge, 0..=1))
+            (0..4).fold(harness.rounds(crate::testing::scaled(900)).values(sizes.clone()), |all, edge| {
+                all.values_at(edge, 0..=1)
+            })
         });
     }
 }

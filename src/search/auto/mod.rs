@@ -12,6 +12,7 @@ use super::dense::dense_searcher;
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step, count_one_by_one};
+use super::shares::GOOD_OUTLOOK;
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 use ledger::Ledger;
@@ -22,8 +23,6 @@ const HEAD_START: u64 = 100_000;
 const KERNEL_HEAD_START: u64 = 2_000_000;
 /// A learner that is there already costs nothing to set up, and joins this many times sooner.
 const SOONER: u64 = 8;
-/// Depth-first search is doing well if the work left seems less than this many times the work so far.
-const GOOD_OUTLOOK: f64 = 300.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Learning {

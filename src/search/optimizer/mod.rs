@@ -14,7 +14,7 @@ mod worker;
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::searcher::{Search, Searcher, Settings, Statistics, Step};
-use super::shares::{History, depth_first_share};
+use super::shares::{GOOD_OUTLOOK, History, depth_first_share};
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 use cores::CoreGuided;
@@ -31,10 +31,8 @@ const LONGEST_TURN: u64 = 2_000_000;
 const TURNS_PER_DOUBLING: u64 = 32;
 /// The work that the learner gets before the specialists join, and as much again for each variable.
 const HEAD_START: [f64; 2] = [200_000.0, 100.0];
-/// Depth-first search gets no more than this share beside the learner, unless the work that it has left
-/// seems less than so many times all the work so far.
+/// Depth-first search gets no more than this share beside the learner, unless its outlook is good.
 const BLIND_SHARE: f64 = 0.4;
-const GOOD_OUTLOOK: f64 = 300.0;
 /// A search space of this few bits may well be searched to its end, so learning must do better to earn its turns.
 const SMALL_SPACE: f64 = 100.0;
 const SMALL_BLAME: f64 = 0.15;

@@ -10,11 +10,8 @@ use super::*;
 use crate::compile::Job;
 use crate::model::{Expr, Model};
 use crate::search::branching::seeded;
+use crate::testing::scaled;
 use crate::{Search, Solver};
-
-fn rounds(rounds: u64) -> std::ops::Range<u64> {
-    0..rounds * std::env::var("CSP_ROUNDS").map_or(1, |factor| factor.parse().expect("a number"))
-}
 
 /// The least cost that these roles find. No bound on the way may pass the true optimum.
 fn least_cost(model: &Model, cost: &Expr, roles: &[Role], optimum: Option<i64>) -> Option<i64> {
@@ -50,7 +47,7 @@ fn weighted(variables: &[Expr], random: &mut ChaCha8Rng) -> Expr {
 #[test]
 fn each_worker_reaches_the_optimum() {
     let mut solvable = 0;
-    for seed in rounds(150) {
+    for seed in 0..u64::from(scaled(150)) {
         let (mut model, random) = (Model::new(), &mut seeded(seed));
         let mut variables = model.array("bit", 4, 0..=1);
         variables.extend(model.array("digit", 3, 0..=3));
@@ -88,7 +85,7 @@ fn shortest_tour(costs: &[Vec<Option<i64>>]) -> Option<i64> {
 
 #[test]
 fn the_salesman_proves_the_shortest_tour() {
-    for seed in rounds(60) {
+    for seed in 0..u64::from(scaled(60)) {
         let (mut model, random) = (Model::new(), &mut seeded(seed));
         let (count, most) = (random.random_range(8..=12), *[3, 100].choose(random).unwrap());
         let mut costs = vec![vec![None; count]; count];

@@ -120,8 +120,7 @@ fn compare_diagram(source: &str, model: &Model, diagram: &Diagram<'_>, solutions
 
 fn run(models: u64, write: fn(&mut Writer) -> String) -> Coverage {
     let mut coverage = Coverage::default();
-    let rounds = std::env::var("CSP_ROUNDS").map_or(1, |rounds| rounds.parse().expect("a number"));
-    for seed in 0..models * rounds {
+    for seed in 0..models * u64::from(crate::testing::scaled(1)) {
         let mut writer = Writer(seeded(seed));
         compare(&write(&mut writer), &mut writer.0, &mut coverage);
     }
