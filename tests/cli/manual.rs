@@ -77,9 +77,12 @@ fn each_folder_imports_only_those_above_it_on_the_architecture_page() {
         let rank = names.iter().position(|name| folder.ends_with(name)).expect("the page names every folder");
         let mut pending = vec![folder];
         while let Some(path) = pending.pop() {
+            if path.file_stem().is_some_and(|stem| stem == "tests") {
+                continue;
+            }
             if path.is_dir() {
                 pending.extend(crate::files_in(path.to_str().unwrap()));
-            } else if !path.ends_with("tests.rs") {
+            } else {
                 let source = std::fs::read_to_string(&path).unwrap();
                 let below = names[rank + 1..].iter().find(|name| source.contains(&format!("crate::{name}::")));
                 assert_eq!(below, None, "{}", path.display());
