@@ -50,7 +50,7 @@ pub use flatzinc::FlatZinc;
 pub use lang::{Genre, Loader};
 pub use links::Import;
 pub use model::{Arguments, Constraint, Expr, Model, Registry, Residual, ValueSet};
-pub use puzzle::{Batch, Generator, Puzzle, Symmetry};
+pub use puzzle::{Batch, Entries, Generator, Puzzle, Symmetry};
 pub use render::Drawing;
 pub use search::{Assumed, Best, Count, Marginals, Search, Solution, Solutions, Solver, Statistics};
 
@@ -61,7 +61,7 @@ pub mod report {
         Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
         Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Verdict,
     };
-    pub use crate::render::Shown;
+    pub use crate::render::{Field, Panel, Place, PlaceKind, Shown};
 }
 
 /// What a [`Constraint`] needs in order to prune and to explain itself.

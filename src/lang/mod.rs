@@ -5,6 +5,7 @@ mod files;
 mod loader;
 mod lower;
 mod program;
+mod rewrite;
 mod specification;
 mod syntax;
 

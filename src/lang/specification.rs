@@ -92,6 +92,17 @@ impl Specification {
         &self.document().source
     }
 
+    /// The same with another text in its main file.
+    pub fn with_text(&self, text: &str) -> Result<Specification> {
+        let mut document = self.document().clone();
+        document.source = Source::new(&document.source.name, text);
+        Specification::new(document, Arc::clone(&self.registry), self.choices.clone(), self.limits.clone())
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        &self.program
+    }
+
     fn document(&self) -> &Document {
         &self.program.files[self.program.main()].document
     }
@@ -149,6 +160,11 @@ impl Specification {
     /// not checked, since they may be about to be replaced.
     pub fn survey(&self) -> Result<Model> {
         self.lower(&[], Givens::Survey, false, &self.limits)
+    }
+
+    /// The model without its `require` lines, which a puzzle that is half set need not meet.
+    pub fn draft(&self) -> Result<Model> {
+        self.lower(&[], Givens::Draft, false, &self.limits)
     }
 
     /// The model with its clue parameters blank, for a generator to fill.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::figure::{Figure, figures};
+use super::place::Panel;
 use super::svg::Sheet;
 use super::view::View;
 use super::{heat_map, terminal};
@@ -40,6 +41,19 @@ impl Drawing {
         let mut sheet = Sheet::new();
         sheet.add(&self.figures);
         sheet.document()
+    }
+
+    /// As parts for a page to lay out: lines of text, and an SVG document for each picture.
+    pub fn panels(&self) -> Vec<Panel> {
+        let panel = |figure: &Figure| match figure {
+            Figure::Line(line) => Panel::Text { text: line.clone() },
+            _ => {
+                let mut sheet = Sheet::new();
+                sheet.add(std::slice::from_ref(figure));
+                Panel::Picture { places: std::mem::take(&mut sheet.places), svg: sheet.document() }
+            }
+        };
+        self.figures.iter().map(panel).collect()
     }
 
     fn text(&self, colour: bool) -> String {

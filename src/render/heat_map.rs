@@ -101,11 +101,11 @@ impl Mapper<'_> {
         let tops =
             columns.iter().map(|(&value, &column)| (Site::cell(0, column) - Site(2, 0), self.words(first, value)));
         let lefts = (0..).zip(variables).map(|(row, &variable)| (Site::cell(row, 0) - Site(0, 2), self.name(variable)));
-        let mut scene = Scene {
-            board: Board::new(variables.len(), columns.len()),
-            entries: vec![Entry::default(); variables.len() * columns.len()],
-            marks: tops.chain(lefts).map(|(site, text)| Mark::new(site, Shape::Label(text.into()), true)).collect(),
-        };
+        let mut scene = Scene::new(
+            Board::new(variables.len(), columns.len()),
+            vec![Entry::default(); variables.len() * columns.len()],
+            tops.chain(lefts).map(|(site, text)| Mark::new(site, Shape::Label(text.into()), true)).collect(),
+        );
         for (cells, shares) in scene.entries.chunks_mut(columns.len()).zip(&shares) {
             for (value, share) in shares {
                 let cell = &mut cells[columns[value]];

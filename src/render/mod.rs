@@ -1,7 +1,10 @@
 //! Draws what a model shows. One description of each figure feeds both the terminal and SVG.
 
+mod answer_sheet;
 mod board;
 mod chart;
+mod choices;
+mod clue_sheet;
 mod colour;
 mod drawing;
 mod exhibit;
@@ -9,6 +12,7 @@ mod figure;
 mod gantt;
 mod heat_map;
 mod options;
+mod place;
 mod route;
 mod scene;
 mod shapes;
@@ -18,10 +22,13 @@ mod table;
 mod terminal;
 mod view;
 
+pub(crate) use answer_sheet::{AnswerSheet, Slot};
+pub(crate) use clue_sheet::{ClueLayer, ClueSheet};
 pub use drawing::Drawing;
 pub(crate) use drawing::rehearse;
 pub use exhibit::Shown;
 pub(crate) use exhibit::shown;
+pub use place::{Field, Panel, Place, PlaceKind};
 pub(crate) use spreadsheet::csv;
 #[cfg(feature = "cli")]
 pub(crate) use svg::Sheet;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Ruling, Site};
 use super::colour::Colour;
-use super::scene::{Entry, Mark, Offset, Scene, Shape, State};
+use super::scene::{Entry, Mark, Offset, Role, Scene, Shape, State};
 use super::shapes::{Context, Painter};
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
@@ -47,8 +47,11 @@ pub(super) fn scene(view: &View<'_>, grid: &Grid, options: &[ShowOption]) -> Res
         let text = if label.is_empty() { Arc::default() } else { label.into() };
         Entry { text, is_given: view.is_given(value), highlighted: view.is_marked(value), ..Entry::default() }
     };
-    let scene = Scene { board, entries: grid.array.items.iter().map(entry).collect(), marks: Vec::new() };
+    let scene = Scene::new(board, grid.array.items.iter().map(entry).collect(), Vec::new());
     let mut dresser = Dresser { painter: Painter { view, grid, scene, spent: 0 }, options, stamps: BTreeMap::new() };
+    for (place, entry) in grid.array.items.iter().enumerate() {
+        dresser.painter.note(dresser.board().cell(place), entry, Role::Entry);
+    }
     dresser.dress()?;
     Ok(dresser.painter.scene)
 }
@@ -153,6 +156,13 @@ impl Dresser<'_> {
     fn decorate(&mut self, name: &str, place: usize, value: &Value) {
         let (view, site) = (self.painter.view, self.board().cell(place));
         let label = view.label(value);
+        match name {
+            "shade" => self.painter.note(site, value, Role::Shading),
+            _ if label.is_empty() && value.is_constant() => {}
+            "walls" | "holes" if value.is_constant() => self.painter.note(site, value, Role::Wall),
+            "labels" => self.painter.note(site, value, Role::Label),
+            _ => self.painter.note(site, value, Role::Shape),
+        }
         let entry = &mut self.painter.scene.entries[place];
         entry.highlighted |= view.is_marked(value);
         let mark = |shape, fill| Mark { fill, ..Mark::new(site, shape, true) };
@@ -209,10 +219,15 @@ impl Dresser<'_> {
         }
         self.painter.scene.marks.truncate(marks);
 
-        let labels: Vec<Arc<str>> = symbols.iter().map(|symbol| view.label(symbol).into()).collect();
+        let text = |symbol: &Value| match symbol {
+            Value::Record(shape) => shape.get("glyph").map_or("?".to_owned(), |glyph| view.label(glyph)),
+            _ => view.label(symbol),
+        };
+        let labels: Arc<[Arc<str>]> = symbols.iter().map(|symbol| text(symbol).into()).collect();
         let least = |entry: &Value| Some(if entry.is_condition() { 0 } else { entry.scalar().ok()?.bounds().0 });
         let base = entries.iter().filter_map(least).min().unwrap_or(0);
         for (place, entry) in entries.iter().enumerate() {
+            self.painter.note(self.board().cell(place), entry, Role::Symbol(base, Arc::clone(&labels)));
             let rank = view.resolve(entry).and_then(|known| usize::try_from(known.code()?.checked_sub(base)?).ok());
             if let Some(rank) = rank.filter(|&rank| rank < symbols.len()) {
                 self.write(place, &symbols[rank], Arc::clone(&labels[rank]));
@@ -275,6 +290,7 @@ impl Dresser<'_> {
             {
                 let from = Site::cell(place / columns, place % columns) - if along { Site(1, 1) } else { Site(0, 0) };
                 let shape = if along { Shape::Side } else { Shape::Path(vec![from, from + step + step]) };
+                self.painter.note(from + step, line, Role::Line);
                 let (count, highlighted) = (view.resolve(line).and_then(|known| known.code()), view.is_marked(line));
                 let state = match count {
                     Some(1..) => State::Drawn,
@@ -299,6 +315,7 @@ impl Dresser<'_> {
             return Err(Error::new(format!("expected {expected}, but there are {}", list.items.len())));
         }
         for (line, item) in list.items.iter().enumerate() {
+            self.painter.note(self.beside(margin, line), value, Role::Margin(line));
             let labels = if let Value::Array(several) = item { &several.items[..] } else { std::slice::from_ref(item) };
             labels.iter().for_each(|label| self.write_beside(margin, line, self.painter.view.label(label)));
         }
@@ -306,14 +323,17 @@ impl Dresser<'_> {
     }
 
     fn write_beside(&mut self, margin: &str, line: usize, text: String) {
+        self.add(Mark::new(self.beside(margin, line), Shape::Label(text.into()), true));
+    }
+
+    fn beside(&self, margin: &str, line: usize) -> Site {
         let (Site(row, column), end) = (Site::cell(line, line), self.board().end());
-        let site = match margin {
+        match margin {
             "top" => Site(-1, column),
             "bottom" => Site(end.0 + 1, column),
             "left" => Site(row, -1),
             _ => Site(row, end.1 + 1),
-        };
-        self.add(Mark::new(site, Shape::Label(text.into()), true));
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::board::{Board, Site};
 use super::colour::Colour;
+use super::place::Field;
+use crate::model::Value;
 
 /// Down and across, in hundredths of a cell. Sizes and widths have the same unit.
 pub(super) type Offset = (i16, i16);
@@ -14,6 +16,33 @@ pub(crate) struct Scene {
     /// One for each cell, row by row.
     pub(super) entries: Vec<Entry>,
     pub(super) marks: Vec<Mark>,
+    /// What its sites show. They are noted only for a picture that is to be filled in.
+    pub(super) subjects: Vec<Subject>,
+    pub(super) fields: BTreeMap<Site, Vec<Field>>,
+}
+
+/// A value that decides what a site looks like.
+pub(super) struct Subject {
+    pub site: Site,
+    pub value: Value,
+    pub role: Role,
+}
+
+#[derive(Clone)]
+pub(super) enum Role {
+    Entry,
+    /// An entry with a text for each value, from the least.
+    Symbol(i64, Arc<[Arc<str>]>),
+    /// A label in place of the entry.
+    Label,
+    /// Nothing can be entered here.
+    Wall,
+    Shading,
+    Line,
+    /// The condition of any other shape.
+    Shape,
+    /// The value is the whole list of a margin, and this is its item at the site.
+    Margin(usize),
 }
 
 /// What is written in a cell.
@@ -145,6 +174,10 @@ impl Mark {
 }
 
 impl Scene {
+    pub(super) fn new(board: Board, entries: Vec<Entry>, marks: Vec<Mark>) -> Scene {
+        Scene { board, entries, marks, subjects: Vec::new(), fields: BTreeMap::new() }
+    }
+
     /// The texts at each site outside the board, in reading order.
     pub(super) fn margins(&self) -> BTreeMap<Site, Vec<&str>> {
         let mut margins = BTreeMap::<Site, Vec<&str>>::new();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::board::Site;
 use super::colour::Colour;
-use super::scene::{ENTRY_SIZE, Layer, Mark, Offset, Scene, Shape, State, ink};
+use super::scene::{ENTRY_SIZE, Layer, Mark, Offset, Role, Scene, Shape, State, Subject, ink};
 use super::view::View;
 use crate::diagnostic::{Error, Result, limit, text};
 use crate::model::{Grid, Record, Value};
@@ -63,6 +63,13 @@ impl Painter<'_> {
         }
     }
 
+    /// Remembers what a site shows, if the picture is to be filled in.
+    pub fn note(&mut self, site: Site, value: &Value, role: Role) {
+        if self.view.is_form {
+            self.scene.subjects.push(Subject { site, value: value.clone(), role });
+        }
+    }
+
     fn draw_record(&mut self, record: &Record, mut context: Context) -> Result<()> {
         let (kind, place) = kind_of(record)?;
         let (condition, words) = (record.get("when"), record.get("text"));
@@ -79,6 +86,9 @@ impl Painter<'_> {
         context.is_given &= variables().all(|value| self.view.is_given(value));
 
         let Some((site, shape)) = self.shape(kind, place, record, context)? else { return Ok(()) };
+        let role = if ["side", "path"].contains(&kind) { Role::Line } else { Role::Shape };
+        condition.into_iter().for_each(|condition| self.note(site, condition, role.clone()));
+        words.into_iter().for_each(|words| self.note(site, words, Role::Shape));
         let mut mark = Mark { highlighted, ..Mark::new(site, shape, context.is_given) };
         if kind == "label" && self.scene.board.place(site).is_some() {
             mark.size = ENTRY_SIZE;

@@ -15,6 +15,8 @@ pub(crate) struct View<'a> {
     pub(super) marked_clues: Vec<usize>,
     /// Not a full solution: some variables may be unknown.
     pub(super) partial: bool,
+    /// The picture is to be filled in, so its scenes note what each site shows.
+    pub(super) is_form: bool,
 }
 
 impl<'a> View<'a> {
@@ -22,8 +24,8 @@ impl<'a> View<'a> {
     pub fn unsolved(model: &'a Model) -> View<'a> {
         let count = model.variable_count();
         let (values, known, given) = (vec![0; count], vec![false; count], vec![false; count]);
-        let mut view =
-            View { model, values, known, given, marked: FxHashSet::default(), marked_clues: Vec::new(), partial: true };
+        let (marked, marked_clues) = Default::default();
+        let mut view = View { model, values, known, given, marked, marked_clues, partial: true, is_form: false };
         for (variable, value) in model.clues.iter().filter_map(|clue| clue.placement()) {
             view.learn(variable, value);
             view.given[variable] = true;

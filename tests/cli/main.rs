@@ -17,6 +17,7 @@ mod links;
 mod manual;
 mod pictures;
 mod planning;
+mod play;
 mod results;
 mod setter;
 mod variants;

@@ -28,7 +28,8 @@ impl<'p> Lowering<'p> {
                 parameter.given_shape = Some(subjects.lengths());
             }
         }
-        if self.options.givens != Givens::Keep || value.is_blank() && !subjects.axes.is_empty() {
+        if matches!(self.options.givens, Givens::Skip | Givens::Survey) || value.is_blank() && !subjects.axes.is_empty()
+        {
             return Ok(());
         }
         if subjects.lengths() != values.lengths() {

@@ -32,6 +32,8 @@ pub(in crate::lang) enum Givens {
     Skip,
     /// Skip them and `require` lines, and let shapes disagree.
     Survey,
+    /// Keep them, but skip `require` lines.
+    Draft,
 }
 
 type Identity = (usize, u32);

@@ -39,7 +39,7 @@ impl<'p> Lowering<'p> {
             StatementKind::If(branches, otherwise) => self.if_(branches, otherwise)?,
             StatementKind::Rule(name, block) => self.rule(name, block, span)?,
             StatementKind::Given { subject, value } => self.given(subject, value)?,
-            StatementKind::Require(..) if self.options.givens == Givens::Survey => {}
+            StatementKind::Require(..) if matches!(self.options.givens, Givens::Survey | Givens::Draft) => {}
             StatementKind::Require(condition, message) => {
                 self.read_as(Reader::Require, |this| this.require(condition, message.as_ref()))?
             }

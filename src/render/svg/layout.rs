@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
-use super::pen::Point;
+use super::pen::{Point, rounded};
 use crate::render::board::{Board, Ruling, Site};
+use crate::render::place::{Field, Place, PlaceKind, name_of};
 use crate::render::scene::{Offset, Scene};
 
 /// The side of a cell, and a hundredth of it.
@@ -61,6 +62,27 @@ impl Layout<'_> {
         let (x, y) = self.point(cell, (0, 0));
         let corners: &[Point] = if self.board.ruling == Ruling::Hexagons { &HEXAGON } else { &SQUARE };
         corners.iter().map(|(across, down)| (x + across * self.cell_width, y + down * CELL)).collect()
+    }
+
+    /// The sites with fields, each as large as a cell. One in a margin reaches to the bounds of the picture.
+    pub fn places(&self, scene: &Scene, [least, most]: [Point; 2], origin: Point) -> Vec<Place> {
+        let place = |(&site, fields): (&Site, &Vec<Field>)| {
+            let ((x, y), end) = (self.point(site, (0, 0)), self.board.end());
+            let left = if site.1 < 0 { least.0 } else { x - self.cell_width / 2.0 };
+            let right = if site.1 > end.1 { most.0 } else { x + self.cell_width / 2.0 };
+            let top = if site.0 < 0 { least.1 } else { y - CELL / 2.0 };
+            let bottom = if site.0 > end.0 { most.1 } else { y + CELL / 2.0 };
+            Place {
+                name: name_of(self.board, site),
+                kind: PlaceKind::of(self.board, site),
+                x: rounded(origin.0 + (left + right) / 2.0),
+                y: rounded(origin.1 + (top + bottom) / 2.0),
+                width: rounded(right - left),
+                height: rounded(bottom - top),
+                fields: fields.clone(),
+            }
+        };
+        scene.fields.iter().map(place).collect()
     }
 
     /// The ends of an edge.

@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::colour::Colour;
 use super::figure::Figure;
+use super::place::Place;
 use pen::{Pen, paint};
 
 /// The room round each figure.
@@ -21,11 +22,13 @@ pub(crate) struct Sheet {
     pen: Pen,
     width: f64,
     height: f64,
+    /// Where something can be filled in.
+    pub(super) places: Vec<Place>,
 }
 
 impl Sheet {
     pub fn new() -> Sheet {
-        Sheet { pen: Pen::default(), width: 2.0 * BORDER, height: BORDER }
+        Sheet { pen: Pen::default(), width: 2.0 * BORDER, height: BORDER, places: Vec::new() }
     }
 
     pub fn add(&mut self, figures: &[Figure]) {
@@ -37,7 +40,7 @@ impl Sheet {
                     self.pen.text((BORDER, self.height + LINE / 2.0), line, LINE, "start", &style);
                     (line.width() as f64 * chart::CHARACTER, LINE)
                 }
-                Figure::Scene(scene) => scene::draw(&mut self.pen, scene, corner),
+                Figure::Scene(scene) => scene::draw(&mut self.pen, scene, corner, &mut self.places),
                 Figure::Chart(chart) => chart::draw(&mut self.pen, chart, corner),
             };
             (self.width, self.height) = (self.width.max(size.0 + 2.0 * BORDER), self.height + size.1 + BORDER);

@@ -9,6 +9,7 @@ use super::layout::{Layout, UNIT};
 use super::pen::{Pen, Point, paint, rounded};
 use crate::render::board::{Ruling, Site};
 use crate::render::colour::Colour;
+use crate::render::place::Place;
 use crate::render::scene::{BORDER_WIDTH, ENTRY_SIZE, Layer, Mark, Scene, Shape, State, ink};
 
 /// The width of a character, as a share of its size.
@@ -39,8 +40,8 @@ struct Plotter<'a> {
     dark: FxHashSet<Site>,
 }
 
-/// Draws a scene from its top left corner, and returns its size.
-pub(super) fn draw(pen: &mut Pen, scene: &Scene, corner: Point) -> Point {
+/// Draws a scene from its top left corner, adds its places, and returns its size.
+pub(super) fn draw(pen: &mut Pen, scene: &Scene, corner: Point, places: &mut Vec<Place>) -> Point {
     let layout = Layout::of(scene);
     let start = scene.board.cells().next().map_or((0.0, 0.0), |cell| layout.point(cell, (0, 0)));
     let mut plotter = Plotter { scene, layout, pen: Pen::default(), bounds: [start; 2], dark: FxHashSet::default() };
@@ -54,8 +55,12 @@ pub(super) fn draw(pen: &mut Pen, scene: &Scene, corner: Point) -> Point {
     plotter.entries();
     plotter.layer(Layer::Text);
     plotter.margins();
+    for &site in scene.fields.keys().filter(|&&site| !scene.board.encloses(site)) {
+        plotter.cover(&plotter.layout.corners(site));
+    }
     let [(left, top), (right, bottom)] = plotter.bounds;
     let (x, y) = (rounded((corner.0 - left).round()), rounded((corner.1 - top).round()));
+    places.extend(plotter.layout.places(scene, plotter.bounds, (x, y)));
     pen.element(&format!("<g transform=\"translate({x} {y})\">\n{}</g>", plotter.pen.finish()));
     ((right - left).round(), (bottom - top).round())
 }
