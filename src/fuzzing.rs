@@ -1,9 +1,13 @@
 //! Entry points for the targets under `fuzz/`. Any result will do, as long as there is one.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use crate::editor::{Analysis, Position, format};
 use crate::formats::clues::{Expected, Reader};
 use crate::{FlatZinc, Import, Limits, Loader, Puzzle, Registry, Solver};
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::standard);
 
 fn briefly() -> Limits {
     Limits::default().time(Duration::from_millis(30))
@@ -20,7 +24,6 @@ fn solve(model: &crate::Model) -> Option<crate::Solution> {
 
 /// Reads `.csp` source into a model, then solves and draws that.
 pub fn source(input: &[u8]) {
-    static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(Registry::standard);
     let loader = Loader::new(&REGISTRY).limits(briefly());
     let drawn = Puzzle::read(&loader, "input", input).and_then(|puzzle| {
         let Some(solution) = solve(puzzle.model()?) else { return puzzle.draw() };
@@ -29,6 +32,31 @@ pub fn source(input: &[u8]) {
     let drawn = drawn.map(|drawing| (drawing.to_string(), drawing.to_svg()));
     if let Err(error) = drawn {
         miette::GraphicalReportHandler::new().render_report(&mut String::new(), &error).expect("an error can be shown");
+    }
+}
+
+/// Asks an editor's questions about any text. Formatting must change only spaces, and only once, and keep the model.
+pub fn editor(input: &[u8]) {
+    let text = &*String::from_utf8_lossy(input);
+    let loader = Loader::new(&REGISTRY).resolver(|_| Err(std::io::ErrorKind::NotFound.into())).limits(briefly());
+    let analysis = Analysis::new(&loader, "input", text);
+    let unspaced = |text: &str| text.trim_start_matches('\u{feff}').split_whitespace().collect::<String>();
+    assert_eq!(unspaced(&analysis.formatted()), unspaced(text));
+    let chosen = input
+        .chunks_exact(2)
+        .take(3)
+        .map(|pair| Position { line: (pair[0] % 16).into(), character: (pair[1] % 32).into() });
+    for position in analysis.diagnostics().iter().take(3).map(|diagnostic| diagnostic.range.end).chain(chosen) {
+        _ = (analysis.completions(position), analysis.hover(position), analysis.definition(position));
+    }
+    let Ok(tidy) = format("input", text) else { return };
+    assert_eq!(format("input", &tidy).expect("formatted text parses"), tidy);
+    let rules = |text: &str| match loader.text(text) {
+        Ok(model) => Some(Some((model.variable_count(), model.requirements.len(), model.clues.len()))),
+        Err(error) => error.stopped().is_none().then_some(None),
+    };
+    if let Some((before, after)) = rules(text).zip(rules(&tidy)) {
+        assert_eq!(before, after);
     }
 }
 
@@ -64,7 +92,6 @@ pub fn flatzinc(input: &[u8]) {
 
 /// Reads a link or a `.non` file into a model, and writes that as a link, which must then be readable.
 pub fn link(input: &[u8]) {
-    static REGISTRY: std::sync::LazyLock<Registry> = std::sync::LazyLock::new(Registry::standard);
     let loader = Loader::new(&REGISTRY).limits(briefly());
     // Few changes to compressed data leave it readable, so JSON stands for its link.
     let import = match std::str::from_utf8(input) {

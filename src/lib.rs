@@ -29,6 +29,7 @@ mod compile;
 mod constraints;
 mod data;
 mod diagnostic;
+pub mod editor;
 mod engine;
 mod flatzinc;
 mod formats;

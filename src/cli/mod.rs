@@ -14,15 +14,18 @@ mod batch;
 mod check;
 mod count;
 mod exit;
+mod fmt;
 mod fzn;
 mod generate;
 mod hint;
 mod import;
 mod invocation;
 mod list;
+mod lsp;
 mod options;
 mod output;
 mod page;
+mod paths;
 mod progress;
 mod signals;
 mod solve;
@@ -105,6 +108,16 @@ enum Command {
         /// One of the genres that `csp list` names
         genre: String,
     },
+    /// Lay out .csp files in the usual style
+    #[command(after_help = "Examples:\n  csp fmt mine.csp\n  csp fmt --check puzzles\n  csp fmt - < mine.csp")]
+    Fmt(fmt::Arguments),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    #[command(after_help = "Example:\n  csp lsp    (as the command that an editor starts)")]
+    Lsp {
+        /// Changes nothing. Some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print completions for a shell
     #[command(after_help = "Example:\n  csp completions bash > ~/.local/share/bash-completion/completions/csp")]
     Completions {
@@ -140,6 +153,8 @@ fn dispatch(command: Command, registry: &Registry, interruption: &Limits) -> Res
         Command::Fzn(arguments) => fzn::run(arguments, interruption),
         Command::List { words } => list::list(registry, words),
         Command::New { genre } => list::new(genre),
+        Command::Fmt(arguments) => fmt::run(arguments, interruption),
+        Command::Lsp { .. } => lsp::run(registry),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "csp", &mut script);

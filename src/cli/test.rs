@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::invocation::Invocation;
 use super::options::{Format, Options};
-use super::{exit, output};
+use super::{exit, output, paths};
 use crate::diagnostic::{Error, Result, text};
 use crate::puzzle::{Test, TestStatus};
 use crate::search::Statistics;
@@ -31,8 +31,7 @@ struct FileTest<'a> {
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     invocation.allow_formats("test", &[Format::Text, Format::Json])?;
-    let mut files = Vec::new();
-    arguments.paths.iter().try_for_each(|path| collect(path, &mut files))?;
+    let files = paths::source_files(&arguments.paths)?;
     let (mut statuses, mut statistics, mut reading) = (Vec::new(), Statistics::default(), Duration::ZERO);
     for file in files.iter().take_while(|_| !invocation.interruption.reached()) {
         let test = test(file, invocation, &mut reading).unwrap_or_else(|error| {
@@ -71,23 +70,6 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
         Some(TestStatus::Failed) => Ok(exit::NO),
         Some(TestStatus::Invalid) => Ok(exit::BAD_INPUT),
     }
-}
-
-/// Links to folders are not followed, so the walk ends.
-fn collect(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
-    if !path.is_dir() {
-        files.push(path.to_owned());
-        return Ok(());
-    }
-    let listing = path
-        .read_dir()
-        .and_then(|entries| entries.map(|entry| entry.map(|entry| entry.path())).collect::<std::io::Result<Vec<_>>>());
-    let mut entries = listing.map_err(|cause| Error::unreadable(&path.display().to_string(), &cause))?;
-    entries.retain(|entry| {
-        if entry.is_dir() { !entry.is_symlink() } else { entry.extension().is_some_and(|extension| extension == "csp") }
-    });
-    entries.sort();
-    entries.iter().try_for_each(|entry| collect(entry, files))
 }
 
 /// Adds the time that it takes to get the model to `reading`.

@@ -79,6 +79,10 @@ impl Error {
         Error::new(format!("cannot read {name}: {cause}"))
     }
 
+    pub(crate) fn too_large(name: &str, most_bytes: usize) -> Error {
+        Error::new(format!("{name} is larger than the limit of {} MB", most_bytes >> 20))
+    }
+
     /// An answer failed the last check.
     pub(crate) fn unsound() -> Error {
         Error::new("the search gave an answer that breaks a rule")
@@ -106,6 +110,15 @@ impl Error {
 
     pub(crate) fn span(&self) -> Option<&Span> {
         self.0.labels.first().map(|(span, _)| span)
+    }
+
+    /// The cause, and then each other place that is labelled.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
+        self.0.labels.iter().map(|(span, _)| span)
+    }
+
+    pub(crate) fn suggestion(&self) -> Option<&str> {
+        self.0.help.as_deref()
     }
 
     pub(crate) fn take_argument(&mut self) -> Option<usize> {

@@ -17,6 +17,9 @@ pub(crate) const VARIABLES: usize = 1_000_000;
 pub(crate) const LIST_LENGTH: usize = 4_000_000;
 /// Steps taken to unroll a file: expressions evaluated and entries made.
 pub(crate) const WORK: u64 = 50_000_000;
+/// The size of a file that an editor checks, and the steps that checking takes.
+pub(crate) const DRAFT_BYTES: usize = 1 << 20;
+pub(crate) const DRAFT_WORK: u64 = 2_000_000;
 /// Operations on variables, and clues, in a model.
 pub(crate) const MODEL_SIZE: u64 = 4_000_000;
 /// Files that `use` one another in a chain.

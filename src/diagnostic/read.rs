@@ -16,7 +16,7 @@ impl Source {
         let mut input = text::decoded(input).take(most_bytes as u64 + 1);
         let outcome = input.read_to_string(&mut text);
         if input.limit() == 0 {
-            return Err(Error::new(format!("{name} is larger than the limit of {} MB", most_bytes >> 20)));
+            return Err(Error::too_large(name, most_bytes));
         }
         outcome.map_err(|cause| Error::unreadable(name, &cause))?;
         Ok(Source::new(name, &text))

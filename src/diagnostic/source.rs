@@ -37,8 +37,12 @@ impl Source {
 
     /// The line of a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        let breaks = || self.text.match_indices('\n').map(|(place, _)| place + 1);
-        self.line_starts.get_or_init(|| breaks().collect()).partition_point(|&start| start <= offset) + self.first_line
+        self.line_starts().partition_point(|&start| start <= offset) + self.first_line
+    }
+
+    /// Where each line after the first begins.
+    pub fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| self.text.match_indices('\n').map(|(place, _)| place + 1).collect())
     }
 }
 

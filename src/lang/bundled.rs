@@ -38,6 +38,11 @@ impl Genre {
         })
     }
 
+    /// The genre or library that `use` knows by this name.
+    pub(crate) fn usable(name: &str) -> Option<Genre> {
+        Genre::all().chain(Genre::libraries()).find(|genre| genre.name == name)
+    }
+
     /// The name by which `use` and [`Loader::open`](crate::Loader::open) know it.
     pub fn name(self) -> &'static str {
         self.name

@@ -63,7 +63,7 @@ impl Files {
 }
 
 /// The path without `.`, and without any `..` that follows a folder's name.
-fn normalized(path: &Path) -> PathBuf {
+pub(crate) fn normalized(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {

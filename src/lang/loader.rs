@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::bundled::Genre;
+use super::draft::Draft;
 use super::files::Files;
 use super::program::Document;
 use super::specification::{Choices, Setting, Specification};
@@ -117,6 +118,15 @@ impl<'a> Loader<'a> {
 
     pub(crate) fn parse_source(&self, source: Arc<Source>) -> Result<Specification> {
         self.prepare(Document::text(source, &self.files))
+    }
+
+    /// Runs what it can of a source whose name is its path. Settings play no part.
+    pub(crate) fn draft(&self, source: Arc<Source>) -> Draft {
+        Draft::new(Document::named(source, &self.files), self.registry, &self.limits)
+    }
+
+    pub(crate) fn registry(&self) -> &'a Registry {
+        self.registry
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! The `.csp` language: text to syntax tree, and syntax tree to model.
 
 mod bundled;
+mod draft;
 mod files;
 mod loader;
 mod lower;
@@ -10,5 +11,12 @@ mod specification;
 mod syntax;
 
 pub use bundled::Genre;
+pub(crate) use draft::{Draft, DraftFile};
+#[cfg(feature = "cli")]
+pub(crate) use files::normalized;
 pub use loader::Loader;
+pub(crate) use lower::Trouble;
 pub(crate) use specification::Specification;
+pub(crate) use syntax::{
+    INNER_WORDS, Keyword, Node, Outline, Rule, STATEMENT_WORDS, Token, first_word, is_letter, tokens,
+};

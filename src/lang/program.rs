@@ -29,6 +29,11 @@ impl Document {
         Document { source, origin: Origin::Text, files: files.clone() }
     }
 
+    /// Text that stands in for the file of its name.
+    pub fn named(source: Arc<Source>, files: &Files) -> Document {
+        Document { origin: files.origin(Path::new(&source.name)), source, files: files.clone() }
+    }
+
     pub fn genre(genre: Genre) -> Document {
         let name = format!("{}.csp", genre.name());
         let origin = Files::Bundle.origin(Path::new(&name));
@@ -62,13 +67,11 @@ impl Document {
             let (path, contents) = self.open(quoted.trim_end_matches('"'))?;
             return Document::file(&path, contents, &self.files);
         }
-        Genre::all().chain(Genre::libraries()).find(|genre| genre.name() == target).map(Document::genre).ok_or_else(
-            || {
-                let help = Genre::suggestion(target)
-                    .unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
-                Error::new(format!("there is no bundled genre `{target}`")).with_help(help)
-            },
-        )
+        Genre::usable(target).map(Document::genre).ok_or_else(|| {
+            let help =
+                Genre::suggestion(target).unwrap_or("`csp list` names the genres; a file's path goes in quotes".into());
+            Error::new(format!("there is no bundled genre `{target}`")).with_help(help)
+        })
     }
 }
 
@@ -101,22 +104,39 @@ impl Program {
     }
 
     fn add(&mut self, document: Document) -> Result<usize> {
-        let statements = parse_file(&document.source.span(0, document.source.text.len()), &mut self.symbols)?;
-        self.reading.push(document.origin.clone());
-        let mut uses = Vec::new();
-        for statement in &statements {
+        let statements = parse_file(&document.source.whole(), &mut self.symbols)?;
+        self.add_parsed(document, statements, false)?;
+        Ok(self.files.len() - 1)
+    }
+
+    /// Adds a file after those that it uses. A draft loses each `use` that fails, and the errors are returned.
+    pub fn add_parsed(&mut self, document: Document, parsed: Block, is_draft: bool) -> Result<Vec<Error>> {
+        let (mut statements, mut uses, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+        let depth = self.reading.len();
+        for statement in parsed {
             if let StatementKind::Use(target) = &statement.kind {
-                uses.push((target.start, self.add_used(target, &document).map_err(|error| error.at(target))?));
+                self.reading.push(document.origin.clone());
+                let outcome = self.add_used(target, &document).map_err(|error| error.at(target));
+                self.reading.truncate(depth);
+                match outcome {
+                    Ok(file) => uses.push((target.start, file)),
+                    Err(error) if is_draft => {
+                        let is_here = error.span().is_some_and(|span| span.identity() == target.identity());
+                        failures.push(if is_here { error } else { error.labelled(target, "used here") });
+                        continue;
+                    }
+                    Err(error) => return Err(error),
+                }
             }
+            statements.push(statement);
         }
-        self.reading.pop();
         if needs_drawing(&statements) {
             let library = document.used("drawing")?;
             self.drawing = Some(self.known.get(&library.origin).copied().map_or_else(|| self.add(library), Ok)?);
         }
         self.known.insert(document.origin.clone(), self.files.len());
         self.files.push(File { document, statements, uses });
-        Ok(self.files.len() - 1)
+        Ok(failures)
     }
 
     fn add_used(&mut self, target: &Span, user: &Document) -> Result<usize> {

@@ -115,7 +115,7 @@ fn adds_no_rule(kind: &StatementKind) -> bool {
 
 /// The puzzles of a file such as `csp generate -n 2` writes: each is a `use`, some `set` lines and an
 /// `expect`. They all set the same name, so they could not be one model.
-fn series(file: &File) -> Vec<Document> {
+pub(super) fn series(file: &File) -> Vec<Document> {
     let (mut starts, mut first_set) = (Vec::new(), None);
     for member in file.statements.split_inclusive(|last| matches!(last.kind, StatementKind::ExpectSolutions(_))) {
         let kinds: Vec<&StatementKind> = member.iter().map(|statement| &statement.kind).collect();

@@ -28,6 +28,7 @@ pub use drawing::Drawing;
 pub(crate) use drawing::rehearse;
 pub use exhibit::Shown;
 pub(crate) use exhibit::shown;
+pub(crate) use options::OPTIONS;
 pub use place::{Field, Panel, Place, PlaceKind};
 pub(crate) use spreadsheet::csv;
 #[cfg(feature = "cli")]

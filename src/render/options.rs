@@ -13,7 +13,7 @@ use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Grid, ShowOption, Value};
 
-const OPTIONS: [&str; 19] = [
+pub(crate) const OPTIONS: [&str; 19] = [
     "symbols", "boxes", "regions", "cages", "corners", "labels", "shade", "circles", "top", "bottom", "left", "right",
     "edges", "links", "grid", "holes", "draw", "caption", "chart",
 ];

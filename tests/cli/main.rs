@@ -5,15 +5,18 @@ mod commands;
 mod compatibility;
 mod counting;
 mod data;
+mod editor;
 #[cfg(unix)]
 mod endings;
 mod errors;
+mod fmt;
 mod graphs;
 mod imports;
 mod language;
 mod library;
 mod limits;
 mod links;
+mod lsp;
 mod manual;
 mod pictures;
 mod planning;

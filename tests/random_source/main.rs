@@ -5,6 +5,7 @@
 mod covers;
 mod grids;
 mod houses;
+mod layouts;
 mod nested;
 mod planning;
 mod problem;

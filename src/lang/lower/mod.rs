@@ -4,8 +4,10 @@ mod call;
 mod chain;
 mod declaration;
 mod expression;
+mod findings;
 mod given;
 mod index;
+mod inspect;
 mod loops;
 mod memo;
 mod objective;
@@ -19,5 +21,7 @@ mod state;
 mod statement;
 mod table;
 
+pub(crate) use findings::{Finding, Trouble};
+pub(super) use inspect::inspect;
 pub(super) use run::lower;
 pub(super) use state::{Givens, Options, Replacement};

@@ -116,18 +116,19 @@ impl<'p> Lowering<'p> {
         let mut seen = FxHashMap::default();
         for statement in &contents.statements[..=last] {
             match &statement.kind {
-                StatementKind::Set(name, expression) => {
+                StatementKind::Set(name, expression) => self.recovering(statement, |this| {
                     if let Some(first) = seen.insert(name.symbol, &name.span) {
                         return Err(Error::new(format!("`{}` is set twice", name.text()))
                             .at(&name.span)
                             .labelled(first, "first set here"));
                     }
                     let targets = parameters_named(&offered, name.text()).map_err(|error| error.at(&name.span))?;
-                    let replacement = self.replacement(expression)?;
+                    let replacement = this.replacement(expression)?;
                     for target in targets {
-                        self.options.replacements.entry(target.span.identity()).or_insert_with(|| replacement.clone());
+                        this.options.replacements.entry(target.span.identity()).or_insert_with(|| replacement.clone());
                     }
-                }
+                    Ok(())
+                })?,
                 StatementKind::Param(_)
                 | StatementKind::Let { .. }
                 | StatementKind::Def(_)

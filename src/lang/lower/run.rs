@@ -11,16 +11,20 @@ use crate::model::{Model, Registry, Replay};
 pub(in crate::lang) fn lower(program: &Arc<Program>, registry: &Arc<Registry>, options: Options<'_>) -> Result<Model> {
     let generating = options.generating;
     let mut lowering = Lowering::new(program, registry, options);
-    let outcome = (0..program.files.len())
-        .rev()
-        .try_for_each(|file| lowering.apply_sets(file))
-        .and_then(|()| lowering.file(program.main()))
-        .and_then(|()| lowering.minimize_broken_wishes());
+    let outcome = lowering.program();
     let mut model = lowering.finish(outcome)?;
     if model.shows.iter().any(|show| show.deferred) {
         model.replay = Some(replay(Arc::clone(program), Arc::clone(registry), &model, generating));
     }
     Ok(model)
+}
+
+impl Lowering<'_> {
+    pub(super) fn program(&mut self) -> Result<()> {
+        (0..self.program.files.len()).rev().try_for_each(|file| self.apply_sets(file))?;
+        self.file(self.program.main())?;
+        self.minimize_broken_wishes()
+    }
 }
 
 /// The same parameters declare the same variables, so a solution of the model fits the second run.

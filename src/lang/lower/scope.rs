@@ -77,6 +77,8 @@ pub(super) struct Scopes<'p> {
     locals: Vec<Local<'p>>,
     locals_declared: usize,
     view: View,
+    /// If present, it is told what each declaration first meant, by the identity of its name.
+    pub first_meanings: Option<FxHashMap<(usize, u32), Meaning<'p>>>,
 }
 
 impl<'p> Scopes<'p> {
@@ -142,6 +144,9 @@ impl<'p> Scopes<'p> {
     }
 
     pub fn declare(&mut self, name: &'p Name, meaning: Meaning<'p>) -> Result<()> {
+        if let Some(known) = &mut self.first_meanings {
+            known.entry(name.span.identity()).or_insert_with(|| meaning.clone());
+        }
         let key = (name.symbol, matches!(meaning, Meaning::Function(..)));
         let earlier = match self.view.block_start {
             Some(start) => {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::findings::Inspection;
 use super::observer::Observer;
 use super::scope::{Binding, Key, Scopes};
 use crate::data::{Data, Remarks};
 use crate::diagnostic::{Error, Result, Span, limit};
-use crate::engine::Limits;
+use crate::engine::{Limits, Stopped};
 use crate::lang::program::Program;
 use crate::lang::syntax::{Expression, Pattern, Symbol};
 use crate::model::{Definition, Expr, Model, Registry, Value};
@@ -82,6 +83,8 @@ pub(super) struct Lowering<'p> {
     pub solution: Option<&'p [i64]>,
     /// Present while variables stand for their values.
     pub observer: Option<Observer<'p>>,
+    /// Present if the program runs only to be checked for an editor.
+    pub inspection: Option<Inspection>,
     pub model: Model,
     pub scopes: Scopes<'p>,
     pub reader: Reader,
@@ -118,6 +121,7 @@ impl<'p> Lowering<'p> {
             options,
             solution: None,
             observer: None,
+            inspection: None,
             model: Model::new(),
             scopes: Scopes::default(),
             reader: Reader::Rules,
@@ -143,8 +147,13 @@ impl<'p> Lowering<'p> {
     pub fn finish(self, outcome: Result<()>) -> Result<Model> {
         match outcome {
             Ok(()) => Ok(self.model),
-            Err(error) => Err(self.remarks.trace(self.in_context(error))),
+            Err(error) => Err(self.explained(error)),
         }
+    }
+
+    /// Tells an error its loops, and the data that it is about.
+    pub fn explained(&self, error: Error) -> Error {
+        self.remarks.trace(self.in_context(error))
     }
 
     /// Tells an error the values of the loops that it arose in.
@@ -201,13 +210,16 @@ impl<'p> Lowering<'p> {
     }
 
     #[cold]
-    fn check_limits(&mut self) -> Result<()> {
+    pub fn check_limits(&mut self) -> Result<()> {
         self.options.limits.check()?;
         if self.work > limit::WORK {
             return Err(Error::new(format!("unrolling this file takes more than the limit of {} steps", limit::WORK)));
         }
         if Expr::operations_made() - self.operations_at_start + self.model.clues.len() as u64 > limit::MODEL_SIZE {
             return Err(Error::new(format!("this model has more operations than the limit of {}", limit::MODEL_SIZE)));
+        }
+        if self.inspection.as_ref().is_some_and(|inspection| self.work > inspection.budget) {
+            return Err(Stopped::Limit.into());
         }
         self.next_check = self.work + WORK_BETWEEN_CHECKS;
         Ok(())

@@ -13,10 +13,14 @@ impl<'p> Lowering<'p> {
     pub(super) fn file(&mut self, file: usize) -> Result<()> {
         if !std::mem::replace(&mut self.finished_files[file], true) {
             let outer = self.scopes.enter_file(file);
-            self.program.files[file].statements.iter().try_for_each(|statement| self.statement(statement))?;
+            self.statements(&self.program.files[file].statements)?;
             self.scopes.release(outer);
         }
         Ok(())
+    }
+
+    fn statements(&mut self, block: &'p Block) -> Result<()> {
+        block.iter().try_for_each(|statement| self.recovering(statement, |this| this.statement(statement)))
     }
 
     pub(super) fn statement(&mut self, statement: &'p Statement) -> Result<()> {
@@ -73,7 +77,7 @@ impl<'p> Lowering<'p> {
     fn block(&mut self, block: &'p Block) -> Result<()> {
         let outer = self.scopes.enter_block();
         self.blocks += 1;
-        block.iter().try_for_each(|statement| self.statement(statement))?;
+        self.statements(block)?;
         self.blocks -= 1;
         self.scopes.release(outer);
         Ok(())

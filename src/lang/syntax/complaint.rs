@@ -4,13 +4,12 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::Rule;
 use super::habits::foreign_statement;
+use super::keywords::STATEMENT_WORDS;
 use super::words::first_word;
 use crate::diagnostic::{Error, Span, limit, text};
 
 const RESERVED: &str =
     "param let def enum var for where if then else or xor and not in div mod true false blank generating";
-const STATEMENT_WORDS: &str =
-    "param let def enum var hidden for if rule given require advise prefer minimize maximize show expect use set";
 
 pub(super) fn too_deep(span: &Span) -> Error {
     Error::new(format!("this is nested deeper than the limit of {}", limit::NESTING)).at(span)
@@ -90,19 +89,14 @@ fn advice(expected: &[Rule], line: &str, found: &str) -> Option<String> {
             return Some(format!("`{found}` is a reserved word, so it cannot be a name"));
         }
         _ if expected.contains(&Rule::else_word) => "if c then a else b",
-        "var" | "hidden" => "var x[1..3] in 1..9",
         "param" => "param n = 8` or `param staff: table(name, wage)",
-        "let" => "let m = n * n",
-        "def" => "def beside(a, b) = abs(a - b) == 1",
         "enum" => "enum Pet { dog, fox }` or `enum Nurse = [p.name for p in staff]",
-        "prefer" => "prefer x == 1 with cost: 5",
-        "for" => "for i in 1..n where i != 3 { … }",
-        "rule" => "rule \"row {i}\" { … }",
-        "expect" => "expect 1 solution",
-        _ if line == opening && STATEMENT_WORDS.split(' ').all(|word| word != opening) => {
-            return text::suggestion(opening, STATEMENT_WORDS.split(' '));
-        }
-        _ => return None,
+        "if" => return None,
+        _ => match STATEMENT_WORDS.iter().find(|(word, ..)| *word == opening) {
+            Some((_, form, _)) => form,
+            None if line == opening => return text::suggestion(opening, STATEMENT_WORDS.iter().map(|own| own.0)),
+            None => return None,
+        },
     };
     Some(format!("the form is `{form}`"))
 }

@@ -13,20 +13,22 @@ use crate::diagnostic::{Result, Span};
 const STACK_BYTES: usize = 16 << 20;
 
 pub(in crate::lang) fn parse_file(span: &Span, symbols: &mut Symbols) -> Result<Block> {
-    parse(span, symbols, Rule::file, |builder, file| builder.block(file))
+    parse(span, span.text(), symbols, Rule::file, |builder, file| builder.block(file))
 }
 
 pub(in crate::lang) fn parse_expression(span: &Span, symbols: &mut Symbols) -> Result<Expression> {
-    parse(span, symbols, Rule::lone, |builder, lone| builder.expression(Children::of(lone).take()))
+    parse(span, span.text(), symbols, Rule::lone, |builder, lone| builder.expression(Children::of(lone).take()))
 }
 
-fn parse<T>(
+/// `text` is that of `whole`, perhaps with statements blanked.
+pub(super) fn parse<T>(
     whole: &Span,
+    text: &str,
     symbols: &mut Symbols,
     rule: Rule,
     build: fn(&mut Builder<'_>, Pair<'_, Rule>) -> Result<T>,
 ) -> Result<T> {
-    let prepared = scan::prepare(whole)?;
+    let prepared = scan::prepare(whole, text)?;
     stacker::maybe_grow(STACK_BYTES / 4, STACK_BYTES, || {
         let mut pairs =
             Grammar::parse(rule, &prepared).map_err(|failure| complaint::unexpected(&failure, &prepared, whole))?;

@@ -21,7 +21,7 @@ struct Bracket {
 }
 
 struct Scanner<'a> {
-    span: &'a Span,
+    span: Span,
     text: &'a str,
     prepared: Vec<u8>,
     brackets: Vec<Bracket>,
@@ -34,18 +34,50 @@ struct Scanner<'a> {
     used_as_names: Vec<&'a str>,
 }
 
-pub(super) fn prepare(span: &Span) -> Result<String> {
-    let text = span.text();
-    let mut scanner = Scanner {
-        span,
-        text,
-        prepared: text.into(),
-        brackets: Vec::new(),
-        ifs: 0,
-        previous: [""; 2],
-        in_head: false,
-        used_as_names: Vec::new(),
-    };
+/// A word, a text, the braces of a grid with its rows, or a symbol.
+#[derive(Clone, Copy)]
+pub(crate) struct Token<'a> {
+    pub text: &'a str,
+    pub start: usize,
+    pub begins_statement: bool,
+    /// A text that runs to the end of its line, or a bracket that takes all the rest with it.
+    pub is_unclosed: bool,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// The tokens of a text that may have errors. Comments and the ends of statements are left out.
+pub(crate) fn tokens<'a>(span: &Span, text: &'a str) -> impl Iterator<Item = Token<'a>> + use<'a> {
+    let (mut scanner, mut place) = (Scanner::new(span, text), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, begins_statement) = (place, scanner.previous[0].is_empty());
+            let character = text[start..].chars().next()?;
+            let outcome = scanner.token(start, character);
+            let is_unclosed = outcome.is_err() && "\"([{".contains(character);
+            place = outcome.unwrap_or_else(|_| {
+                let end = match character {
+                    '"' => scanner.line_end(start),
+                    _ if is_unclosed => text.len(),
+                    _ => start + character.len_utf8(),
+                };
+                scanner.previous = [&text[start..end], scanner.previous[0]];
+                end
+            });
+            if !character.is_whitespace() && !"#;".contains(character) {
+                return Some(Token { text: &text[start..place], start, begins_statement, is_unclosed });
+            }
+        }
+    })
+}
+
+/// `text` has the length of `span`, to which errors point.
+pub(super) fn prepare(span: &Span, text: &str) -> Result<String> {
+    let mut scanner = Scanner::new(span, text);
     let mut place = 0;
     while let Some(character) = text[place..].chars().next() {
         place = scanner.token(place, character)?;
@@ -57,6 +89,19 @@ pub(super) fn prepare(span: &Span) -> Result<String> {
 }
 
 impl<'a> Scanner<'a> {
+    fn new(span: &Span, text: &'a str) -> Scanner<'a> {
+        Scanner {
+            span: span.clone(),
+            text,
+            prepared: text.into(),
+            brackets: Vec::new(),
+            ifs: 0,
+            previous: [""; 2],
+            in_head: false,
+            used_as_names: Vec::new(),
+        }
+    }
+
     fn part(&self, start: usize, end: usize) -> Span {
         self.span.part(start, end)
     }
@@ -197,7 +242,7 @@ impl<'a> Scanner<'a> {
 
     fn close(&mut self, symbol: char, place: usize) -> Result<()> {
         let here = self.part(place, place + 1);
-        match self.brackets.pop() {
+        match self.brackets.pop_if(|bracket| bracket.symbol != '{' || symbol == '}') {
             None => Err(Error::new(format!("this `{symbol}` closes nothing")).at(&here)),
             Some(bracket) if closer(bracket.symbol) != symbol => {
                 Err(self.unclosed(&bracket).labelled(&here, "this does not close it"))

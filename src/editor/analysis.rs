@@ -1,0 +1,105 @@
+//! One text, read as far as it can be.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::cursor::{Cursor, Part};
+use super::declarations::{Declaration, Kind};
+use super::position::{Position, Ruler};
+use super::scopes::Scopes;
+use crate::diagnostic::{Source, limit};
+use crate::lang::{Draft, Loader, Outline};
+use crate::model::{Registry, Value};
+
+/// What is known about one version of a text. Make another when the text changes.
+pub struct Analysis {
+    pub(super) registry: Registry,
+    /// As the editor has it.
+    pub(super) text: String,
+    /// Of nothing, if the text is too large.
+    pub(super) draft: Draft,
+    pub(super) scopes: Scopes,
+}
+
+impl Analysis {
+    /// Reads `text` as the file at `path`, which need not exist, and unrolls it as far as a small budget of
+    /// work allows.
+    ///
+    /// The loader gives the functions, the files that the text names, and any further [limits](Loader::limits).
+    /// Its settings play no part.
+    pub fn new(loader: &Loader<'_>, path: impl AsRef<Path>, text: &str) -> Analysis {
+        let checked = if text.len() > limit::DRAFT_BYTES { "" } else { text };
+        let draft = loader.draft(Source::new(path.as_ref().to_string_lossy(), checked));
+        let (main, used) = draft.files.split_last().expect("a draft has a file");
+        let mut scopes = Vec::new();
+        for file in used {
+            scopes.push(Scopes::new(file, &Outline::tolerant(&file.source.whole()), &scopes));
+        }
+        let scopes = Scopes::new(main, &draft.outline, &scopes);
+        Analysis { registry: loader.registry().clone(), text: text.to_owned(), draft, scopes }
+    }
+
+    /// Whether the text uses the file at this path, itself or through others.
+    #[cfg(feature = "cli")]
+    pub(crate) fn uses(&self, path: &Path) -> bool {
+        let is_it = |file: &crate::lang::DraftFile| Path::new(&file.source.name).file_name() == path.file_name();
+        !self.draft.failed_uses.is_empty() || self.draft.files.iter().rev().skip(1).any(is_it)
+    }
+
+    pub(super) fn is_too_large(&self) -> bool {
+        self.text.len() > limit::DRAFT_BYTES
+    }
+
+    pub(super) fn source(&self) -> &Arc<Source> {
+        &self.draft.files[self.draft.files.len() - 1].source
+    }
+
+    pub(super) fn ruler(&self) -> Ruler<'_> {
+        Ruler { source: self.source(), marks: self.text.chars().take_while(|&first| first == '\u{feff}').count() }
+    }
+
+    pub(super) fn cursor(&self, position: Position) -> Cursor<'_> {
+        if self.is_too_large() {
+            return Cursor { word: 0..0, part: Part::Inert };
+        }
+        Cursor::new(self.source(), &self.draft.outline, self.ruler().offset(position))
+    }
+
+    /// The declaration that the word at the cursor is, or refers to.
+    pub(super) fn declaration_at(&self, Cursor { word, part }: &Cursor<'_>) -> Option<&Declaration> {
+        let is_here = |own: &&Declaration| !own.is_imported && own.name.start as usize == word.start;
+        let (name, after) = (&self.source().text[word.clone()], &self.source().text[word.end..]);
+        self.scopes.declarations.iter().find(is_here).or_else(|| match part {
+            Part::Setting => self.settable().find(|parameter| parameter.name.text() == name),
+            // Before a colon is the name of a record's field.
+            Part::Opening | Part::Value if !after.trim_start_matches(' ').starts_with(':') => self.resolve(word),
+            _ => None,
+        })
+    }
+
+    /// What the name at these bytes refers to, unless that is a function of the registry.
+    pub(super) fn resolve(&self, word: &Range<usize>) -> Option<&Declaration> {
+        let name = self.source().text.get(word.clone())?;
+        let find = |is_function| self.scopes.visible(word.start).find(|own| own.key() == (name, is_function));
+        match self.is_called(word) {
+            true if self.registry.get(name).is_some() => find(true),
+            true => find(true).or_else(|| find(false).filter(|own| own.kind == Kind::Enum)),
+            false => find(false),
+        }
+    }
+
+    pub(super) fn is_called(&self, word: &Range<usize>) -> bool {
+        self.source().text[word.end..].trim_start_matches([' ', '\t']).starts_with('(')
+    }
+
+    /// The parameters of the used files, wherever their `use` stands.
+    pub(super) fn settable(&self) -> impl Iterator<Item = &Declaration> {
+        self.scopes.declarations.iter().rev().filter(|own| own.is_imported && own.kind == Kind::Parameter)
+    }
+
+    /// Its first value, if it has run.
+    pub(super) fn value_of(&self, declaration: &Declaration) -> Option<&Value> {
+        self.draft.values.get(&declaration.name.identity())
+    }
+}

@@ -1,0 +1,64 @@
+//! The words of the language, as error messages and editors explain them.
+
+/// A word, an example of its use, and what it means.
+pub(crate) type Keyword = (&'static str, &'static str, &'static str);
+
+/// The words that begin a statement.
+pub(crate) const STATEMENT_WORDS: &[Keyword] = &[
+    (
+        "param",
+        "param n = 8",
+        "A constant that `set` or `--set` may replace. Data has a shape: `param staff: table(name, wage)`.",
+    ),
+    (
+        "let",
+        "let m = n * n",
+        "A name for any value, until the end of its block. `let t[i in 1..n] = …` makes an array.",
+    ),
+    ("def", "def beside(a, b) = abs(a - b) == 1", "A function. A Boolean one is a new constraint."),
+    (
+        "enum",
+        "enum Pet { dog, fox }",
+        "Ordered names: a domain, an index set and a list. `enum Nurse = staff.name` takes them from a list.",
+    ),
+    ("var", "var x[1..3] in 1..9", "Variables, with their index sets and their domain."),
+    ("hidden", "hidden var h in 0..9", "A helper. Solutions that differ only in helpers are one."),
+    ("for", "for i in 1..n where i != 3 { … }", "Repeats a block, or the entry of a list."),
+    ("if", "if c then a else b", "Chooses a value. `if c { … } else { … }` chooses a block, by a constant condition."),
+    ("rule", "rule \"row {i}\" { … }", "Names its constraints as one rule, for conflicts and hints."),
+    ("given", "given cell = clues", "Clues: what is known of the solution. A blank gives none."),
+    ("require", "require n > 0, \"bad size {n}\"", "Checks data, with your own message."),
+    ("advise", "advise \"try --set n=5\"", "What to say if there is no solution."),
+    ("prefer", "prefer x == 1 with cost: 5", "A wish, which a solution may break at its cost."),
+    ("minimize", "minimize cost, -worth", "The objectives to make small, most important first."),
+    ("maximize", "maximize worth, -cost", "The objectives to make large, most important first."),
+    ("show", "show g with boxes: (3, 3)", "What to print or draw."),
+    ("expect", "expect 1 solution", "What `csp test` verifies: a count, or `expect optimum 34`."),
+    ("use", "use sudoku", "Includes a bundled genre or library, or a file whose path is in quotes."),
+    ("set", "set box = 2", "Replaces a `param` of a used file."),
+];
+
+/// The words that stand inside a statement.
+pub(crate) const INNER_WORDS: &[Keyword] = &[
+    ("where", "for i in 1..n where i != 3", "Keeps the rounds of a loop in which a condition holds."),
+    ("then", "if c then a else b", "The value if the condition holds."),
+    ("else", "if c then a else b", "The value, or the block, if no condition holds."),
+    ("with", "show g with boxes: (3, 3)", "The options of a statement."),
+    ("in", "x in [1, 2, 5]", "Membership. Also gives a loop its values, and a variable its domain."),
+    ("and", "a and b", "Both hold."),
+    ("or", "a or b", "At least one holds."),
+    ("xor", "a xor b", "Exactly one holds."),
+    ("not", "not a", "The opposite of a condition, or of each entry of an array."),
+    ("div", "a div b", "Division, rounded down."),
+    ("mod", "a mod b", "The remainder, which has the divisor's sign."),
+    ("true", "true", "A condition that holds, and 1 in arithmetic."),
+    ("false", "false", "A condition that fails, and 0 in arithmetic."),
+    ("blank", "blank", "No value, as in an empty cell of a grid."),
+    ("bool", "var shaded in bool", "The list `[false, true]`."),
+    ("grid", "grid { … }", "A constant with a row on each line. `.` is blank."),
+    ("generating", "if generating { … }", "True only while a generator draws its solution."),
+];
+
+pub(super) fn begins_statement(word: &str) -> bool {
+    STATEMENT_WORDS.iter().any(|(own, ..)| *own == word)
+}
