@@ -24,6 +24,10 @@ const NAMED: [(&str, Colour); 12] = [
     ("pink", Colour(0xf7a8cf)),
 ];
 
+/// The colours of a chart's bars. They are light enough for black text.
+const TINTS: [u32; 10] =
+    [0xa9cdf0, 0xffd09b, 0xb4e0b0, 0xf6b2b0, 0xd3c0ec, 0xf7ee9f, 0xa8e6e2, 0xd8d8d8, 0xe3c3ab, 0xf7c6e6];
+
 impl Colour {
     pub const BLACK: Colour = Colour(0x111111);
     pub const GREY: Colour = Colour(0xaaaaaa);
@@ -51,6 +55,10 @@ impl Colour {
                 Err(Error::new(format!("there is no colour {}", value.brief())).with_help(help))
             }
         }
+    }
+
+    pub fn of_tint(tint: usize) -> Colour {
+        Colour(TINTS[tint % TINTS.len()])
     }
 
     /// For a heat above 0 and up to 1: from nearly white through yellow to a red that dark text can be read on.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::figure::{Figure, figures};
 use super::place::Panel;
-use super::svg::Sheet;
+use super::vector::Sheet;
 use super::view::View;
 use super::{heat_map, terminal};
 use crate::diagnostic::{Result, text};

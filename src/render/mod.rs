@@ -17,9 +17,9 @@ mod route;
 mod scene;
 mod shapes;
 mod spreadsheet;
-mod svg;
 mod table;
 mod terminal;
+mod vector;
 mod view;
 
 pub(crate) use answer_sheet::{AnswerSheet, Slot};
@@ -32,5 +32,5 @@ pub(crate) use options::OPTIONS;
 pub use place::{Field, Panel, Place, PlaceKind};
 pub(crate) use spreadsheet::csv;
 #[cfg(feature = "cli")]
-pub(crate) use svg::Sheet;
+pub(crate) use vector::Sheet;
 pub(crate) use view::View;

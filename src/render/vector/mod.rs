@@ -1,16 +1,18 @@
-//! Figures as one SVG document.
+//! Figures as lines, shapes and text, and those as one SVG document.
 
 mod chart;
 mod layout;
 mod pen;
 mod scene;
+mod svg;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::chart::Anchor;
 use super::colour::Colour;
 use super::figure::Figure;
 use super::place::Place;
-use pen::{Pen, paint};
+use pen::{Lettering, Pen};
 
 /// The room round each figure.
 const BORDER: f64 = 12.0;
@@ -36,8 +38,8 @@ impl Sheet {
             let corner = (BORDER, self.height);
             let size = match figure {
                 Figure::Line(line) => {
-                    let style = paint(Some(Colour::BLACK), None, 0.0);
-                    self.pen.text((BORDER, self.height + LINE / 2.0), line, LINE, "start", &style);
+                    let style = Lettering::plain(LINE, Colour::BLACK);
+                    self.pen.text((BORDER, self.height + LINE / 2.0), line, Anchor::Start, style);
                     (line.width() as f64 * chart::CHARACTER, LINE)
                 }
                 Figure::Scene(scene) => scene::draw(&mut self.pen, scene, corner, &mut self.places),
@@ -48,11 +50,6 @@ impl Sheet {
     }
 
     pub fn document(self) -> String {
-        let (body, width, height) = (self.pen.finish(), self.width, self.height);
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
-             font-family=\"DejaVu Sans, Verdana, sans-serif\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
-        )
+        svg::document(&self.pen.items, (self.width, self.height))
     }
 }

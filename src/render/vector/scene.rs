@@ -1,4 +1,4 @@
-//! A scene as SVG.
+//! A scene as shapes for a pen.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Layout, UNIT};
-use super::pen::{Pen, Point, paint, rounded};
+use super::pen::{Item, Lettering, Paint, Pen, Point, paint, rounded};
 use crate::render::board::{Ruling, Site};
+use crate::render::chart::Anchor;
 use crate::render::colour::Colour;
 use crate::render::place::Place;
 use crate::render::scene::{BORDER_WIDTH, ENTRY_SIZE, Layer, Mark, Scene, Shape, State, ink};
@@ -28,7 +29,6 @@ const BARB_ANGLE: f64 = 0.6;
 const DOT_WIDTH: f64 = 4.5;
 const HALO_WIDTH: f64 = 12.0;
 const CROSS_SIZE: f64 = 12.0;
-const DASHES: &str = r#" stroke-dasharray="2.5 3""#;
 
 struct Plotter<'a> {
     scene: &'a Scene,
@@ -61,7 +61,7 @@ pub(super) fn draw(pen: &mut Pen, scene: &Scene, corner: Point, places: &mut Vec
     let [(left, top), (right, bottom)] = plotter.bounds;
     let (x, y) = (rounded((corner.0 - left).round()), rounded((corner.1 - top).round()));
     places.extend(plotter.layout.places(scene, plotter.bounds, (x, y)));
-    pen.element(&format!("<g transform=\"translate({x} {y})\">\n{}</g>", plotter.pen.finish()));
+    pen.items.push(Item::Group((x, y), plotter.pen.items));
     ((right - left).round(), (bottom - top).round())
 }
 
@@ -85,14 +85,14 @@ impl Plotter<'_> {
                 dots.sort();
                 dots.dedup();
                 let style = paint(None, Some(Colour::BLACK), DOT_WIDTH);
-                dots.into_iter().for_each(|dot| self.pen.line(&[self.layout.point(dot, (0, 0)); 2], &style));
+                dots.into_iter().for_each(|dot| self.pen.line(&[self.layout.point(dot, (0, 0)); 2], style));
             }
             ruling => {
-                let inner = if ruling == Ruling::Dashes { thin + DASHES } else { thin };
+                let inner = Paint { dashed: ruling == Ruling::Dashes, ..thin };
                 let rim = paint(None, Some(Colour::BLACK), f64::from(BORDER_WIDTH) * UNIT);
                 for (style, on_rim) in [(inner, false), (rim, true)] {
                     for (edge, ..) in board.edges().filter(|(_, _, beyond)| beyond.is_none() == on_rim) {
-                        self.pen.line(&self.layout.side(edge), &style);
+                        self.pen.line(&self.layout.side(edge), style);
                     }
                 }
             }
@@ -101,7 +101,7 @@ impl Plotter<'_> {
 
     fn heat(&mut self) {
         for (place, entry) in self.scene.entries.iter().enumerate().filter(|(_, entry)| entry.heat.is_some()) {
-            self.pen.polygon(&self.layout.corners(self.scene.board.cell(place)), &paint(entry.heat, None, 0.0));
+            self.pen.polygon(&self.layout.corners(self.scene.board.cell(place)), paint(entry.heat, None, 0.0));
         }
     }
 
@@ -112,13 +112,13 @@ impl Plotter<'_> {
             let cell = scene.board.cell(place);
             if self.dark.contains(&cell) {
                 let style = paint(None, yellow, HALO_WIDTH / 2.0);
-                self.layout.outline(&[cell]).iter().for_each(|line| self.pen.line(line, &style));
+                self.layout.outline(&[cell]).iter().for_each(|line| self.pen.line(line, style));
             } else {
-                self.pen.polygon(&self.layout.corners(cell), &paint(yellow, None, 0.0));
+                self.pen.polygon(&self.layout.corners(cell), paint(yellow, None, 0.0));
             }
         }
         for mark in scene.marks.iter().filter(|mark| mark.highlighted) {
-            self.pen.line(&self.points(mark), &paint(None, yellow, HALO_WIDTH));
+            self.pen.line(&self.points(mark), paint(None, yellow, HALO_WIDTH));
         }
     }
 
@@ -128,7 +128,7 @@ impl Plotter<'_> {
             match mark.state {
                 State::Drawn => self.mark(mark),
                 State::Crossed => {
-                    self.text(self.layout.point(mark.site, (0, 0)), "×", CROSS_SIZE, "middle", Colour::SHADING)
+                    self.text(self.layout.point(mark.site, (0, 0)), "×", CROSS_SIZE, Anchor::Middle, Colour::SHADING)
                 }
                 State::Unseen => {}
             }
@@ -152,7 +152,7 @@ impl Plotter<'_> {
         let (points, size, width) = (self.points(mark), f64::from(mark.size) * UNIT, f64::from(mark.width) * UNIT);
         let is_lost = matches!(mark.shape, Shape::Line(_)) && self.dark.contains(&mark.site);
         let colour = mark.colour.map(|colour| if is_lost && colour == Colour::BLACK { Colour::WHITE } else { colour });
-        let style = paint(mark.fill, colour, width) + if mark.dashed { DASHES } else { "" };
+        let style = Paint { dashed: mark.dashed, ..paint(mark.fill, colour, width) };
         if let (Shape::Cell | Shape::Circle | Shape::Polygon(_), Some(fill), (0, 0)) =
             (&mark.shape, mark.fill, mark.offset)
         {
@@ -161,20 +161,20 @@ impl Plotter<'_> {
         match &mark.shape {
             Shape::Label(_) if self.is_in_margin(mark) => return,
             Shape::Label(text) => self.label(mark, points[0], text, size),
-            Shape::Cell | Shape::Polygon(_) => self.pen.polygon(&points, &style),
-            Shape::Cage(cells) => self.layout.outline(cells).iter().for_each(|line| self.pen.line(line, &style)),
+            Shape::Cell | Shape::Polygon(_) => self.pen.polygon(&points, style),
+            Shape::Cage(cells) => self.layout.outline(cells).iter().for_each(|line| self.pen.line(line, style)),
             Shape::Circle => {
                 let ((x, y), radius) = (points[0], size / 2.0);
-                self.pen.circle((x, y), radius, &style);
+                self.pen.circle((x, y), radius, style);
                 self.cover(&[(x - radius, y - radius), (x + radius, y + radius)]);
             }
             Shape::Side | Shape::Line(_) | Shape::Path(_) => {
-                self.pen.line(&points, &style);
+                self.pen.line(&points, style);
                 if let (true, &[.., before, tip]) = (mark.has_head, &points[..]) {
                     let (angle, length) = ((before.1 - tip.1).atan2(before.0 - tip.0), BARB + BARB_WIDTHS * width);
                     let barb =
                         |turn: f64| (tip.0 + length * (angle + turn).cos(), tip.1 + length * (angle + turn).sin());
-                    self.pen.line(&[barb(BARB_ANGLE), tip, barb(-BARB_ANGLE)], &style);
+                    self.pen.line(&[barb(BARB_ANGLE), tip, barb(-BARB_ANGLE)], style);
                 }
             }
         }
@@ -188,23 +188,23 @@ impl Plotter<'_> {
             let left = if mark.flush_left { x } else { x - width / 2.0 };
             let [left, right, top, bottom] = [left - 0.5, left + width + 0.5, y - size / 2.0, y + size / 2.0];
             self.pen
-                .polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)], &paint(mark.fill, None, 0.0));
+                .polygon(&[(left, top), (right, top), (right, bottom), (left, bottom)], paint(mark.fill, None, 0.0));
         }
         let on_dark = mark.fill.map_or(self.dark.contains(&mark.site), Colour::is_dark);
         let colour = if on_dark && colour.is_dark() { Colour::WHITE } else { colour };
-        self.text((x, y), text, size, if mark.flush_left { "start" } else { "middle" }, colour);
+        self.text((x, y), text, size, if mark.flush_left { Anchor::Start } else { Anchor::Middle }, colour);
     }
 
-    fn text(&mut self, (x, y): Point, text: &str, size: f64, anchor: &str, colour: Colour) {
+    fn text(&mut self, (x, y): Point, text: &str, size: f64, anchor: Anchor, colour: Colour) {
         let width = text.width() as f64 * size * CHARACTER;
         let left = match anchor {
-            "start" => x,
-            "end" => x - width,
-            _ => x - width / 2.0,
+            Anchor::Start => x,
+            Anchor::End => x - width,
+            Anchor::Middle => x - width / 2.0,
         };
         if !text.is_empty() {
             self.cover(&[(left, y - size / 2.0), (left + width, y + size / 2.0)]);
-            self.pen.text((x, y), text, size, anchor, &paint(Some(colour), None, 0.0));
+            self.pen.text((x, y), text, anchor, Lettering::plain(size, colour));
         }
     }
 
@@ -220,7 +220,7 @@ impl Plotter<'_> {
             let colour = if self.dark.contains(&cell) { Colour::WHITE } else { ink(entry.is_given) };
             let y = if cornered.contains(&cell) { y + CORNER_ROOM } else { y };
             if scene.board.has_cell(cell) {
-                self.text((x, y), &entry.text, size, "middle", colour);
+                self.text((x, y), &entry.text, size, Anchor::Middle, colour);
             }
         }
     }
