@@ -53,16 +53,17 @@ pub use links::Import;
 pub use model::{Arguments, Constraint, Expr, Model, Registry, Residual, ValueSet};
 pub use puzzle::{Batch, Entries, Generator, Puzzle, Symmetry};
 pub use render::Drawing;
-pub use search::{Assumed, Best, Count, Marginals, Search, Solution, Solutions, Solver, Statistics};
+pub use search::{Assumed, Best, Count, Marginals, Pick, Search, Solution, Solutions, Solver, Statistics, Try};
 
 /// What a [`Puzzle`] answers. Each report is serialised as the `csp` command's JSON.
 pub mod report {
     pub use crate::model::{Constant, Synopsis};
     pub use crate::puzzle::{
         Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
-        Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Verdict,
+        Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Trace, Verdict,
     };
     pub use crate::render::{Field, Panel, Place, PlaceKind, Shown};
+    pub use crate::search::{Event, EventKind, Remaining};
 }
 
 /// What a [`Constraint`] needs in order to prune and to explain itself.

@@ -33,7 +33,7 @@ fn check(path: &Path) {
         searches.push(Search::Learn);
     }
     if !BEYOND_TEXTBOOK.contains(&name) {
-        searches.extend([Search::Backtrack, Search::Forward]);
+        searches.extend([Search::Backtrack, Search::Forward, Search::Arc]);
     }
     for search in searches {
         eprintln!("{name} under {search:?}");

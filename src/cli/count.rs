@@ -6,6 +6,7 @@ use super::invocation::Invocation;
 use super::options::{self, Format, Input, Memory, Options};
 use super::page::Page;
 use super::progress::Progress;
+use super::tree::Tree;
 use super::{exit, output};
 use crate::diagnostic::{Result, text};
 use crate::puzzle::Puzzle;
@@ -18,10 +19,12 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "K/N", value_parser = options::part)]
     part: Option<(usize, usize)>,
     /// Draw each variable's share of the solutions with each value, as a heat map
-    #[arg(long, conflicts_with = "part")]
+    #[arg(long, conflicts_with_all = ["part", "tree"])]
     marginals: bool,
     #[command(flatten)]
     memory: Memory,
+    #[command(flatten)]
+    tree: Tree,
     #[command(flatten)]
     pub options: Options,
 }
@@ -34,26 +37,30 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     invocation.or_unknown(json!({"status": "unknown", "at_least": 0}), || {
         let (share, shares) = arguments.part.unwrap_or((1, 1));
         let puzzle = puzzle(arguments, invocation)?.share(share, shares)?;
-        let (reading, progress) = (invocation.elapsed(), Progress::bar());
-        let count = puzzle.count_with_progress(|done| progress.set(done))?;
-        drop(progress);
-        output::print(&match (invocation.options.format, count.stopped()) {
-            (Format::Json, _) => output::json(&count),
-            (_, None) => format!("{count}\n"),
-            (_, Some(_)) => String::new(),
-        })?;
-        if let Some(stopped) = count.stopped() {
-            output::remark(&format!("{stopped}: the count is {count}"));
-        }
-        if let Some(rule) = puzzle.false_rule()? {
-            output::remark(&format!("`{}` is false", text::printable(&rule.text)));
-        }
-        if count.stopped().is_none() && count.to_string() == "0" {
-            puzzle.advice()?.into_iter().for_each(output::remark);
-        }
-        invocation.report_statistics(count.statistics(), reading);
-        Ok(if count.stopped().is_some() { exit::STOPPED } else { exit::YES })
+        arguments.tree.around(puzzle, invocation, |puzzle| count(&puzzle, invocation))
     })
+}
+
+fn count(puzzle: &Puzzle, invocation: &Invocation<'_>) -> Result<u8> {
+    let (reading, progress) = (invocation.elapsed(), Progress::bar());
+    let count = puzzle.count_with_progress(|done| progress.set(done))?;
+    drop(progress);
+    output::print(&match (invocation.options.format, count.stopped()) {
+        (Format::Json, _) => output::json(&count),
+        (_, None) => format!("{count}\n"),
+        (_, Some(_)) => String::new(),
+    })?;
+    if let Some(stopped) = count.stopped() {
+        output::remark(&format!("{stopped}: the count is {count}"));
+    }
+    if let Some(rule) = puzzle.false_rule()? {
+        output::remark(&format!("`{}` is false", text::printable(&rule.text)));
+    }
+    if count.stopped().is_none() && count.to_string() == "0" {
+        puzzle.advice()?.into_iter().for_each(output::remark);
+    }
+    invocation.report_statistics(count.statistics(), reading);
+    Ok(if count.stopped().is_some() { exit::STOPPED } else { exit::YES })
 }
 
 fn marginals(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {

@@ -13,7 +13,7 @@ use crate::engine::Limits;
 use crate::lang::Loader;
 use crate::model::Registry;
 use crate::puzzle::Puzzle;
-use crate::search::Statistics;
+use crate::search::{Search, Statistics};
 
 const STANDARD_INPUT: &str = "<standard input>";
 
@@ -77,7 +77,7 @@ impl<'a> Invocation<'a> {
 
     /// The source with the flags' settings. Its model is not made yet.
     pub fn rules(&self, path: &Path, limits: &Limits) -> Result<Puzzle> {
-        let Options { set, data, no_clues, search, trace, threads, .. } = self.options;
+        let Options { set, data, no_clues, .. } = self.options;
         let mut loader = Loader::new(self.registry).limits(limits.clone());
         if *no_clues {
             loader = loader.without_clues();
@@ -96,8 +96,23 @@ impl<'a> Invocation<'a> {
         } else {
             Puzzle::open(&loader, path)?
         };
-        let puzzle = puzzle.search(*search).threads(threads.map_or(1, usize::from));
-        Ok(if *trace { puzzle.trace(output::remark) } else { puzzle })
+        Ok(self.searching(puzzle))
+    }
+
+    /// With the flags that say how to search, and what to tell of it.
+    fn searching(&self, puzzle: Puzzle) -> Puzzle {
+        let &Options { search, pick, value_order, seed, trace, threads, format, .. } = self.options;
+        let mut puzzle = puzzle.search(search).threads(threads.map_or(1, usize::from));
+        puzzle = pick.into_iter().fold(puzzle, Puzzle::pick);
+        puzzle = value_order.into_iter().fold(puzzle, Puzzle::try_values);
+        if search == Search::MinConflicts {
+            puzzle = seed.into_iter().fold(puzzle, Puzzle::random);
+        }
+        match (trace, format) {
+            (false, _) => puzzle,
+            (true, Format::Json) => puzzle.watch(|event| output::remark(output::json(event).trim_end())),
+            (true, _) => puzzle.trace(output::remark),
+        }
     }
 
     /// The one puzzle that a command is about, with its model made and its warnings given.
@@ -125,10 +140,12 @@ impl<'a> Invocation<'a> {
     /// `reading` is how long it took to get the model.
     pub fn report_statistics(&self, statistics: Statistics, reading: Duration) {
         if self.options.stats {
-            let Statistics { nodes, failures, learned, .. } = statistics;
+            let Statistics { nodes, failures, learned, checks } = statistics;
+            let is_checked = checks > 0 || self.options.search.is_textbook();
+            let checks = if is_checked { format!("constraint checks: {checks}\n") } else { String::new() };
             let [reading, solving] = [reading, self.elapsed() - reading].map(|time| time.as_secs_f64() * 1000.0);
             output::remark(&format!(
-                "nodes: {nodes}\nfailures: {failures}\nclauses learned: {learned}\nreading: {reading:.1} ms\nsolving: {solving:.1} ms"
+                "nodes: {nodes}\nfailures: {failures}\n{checks}clauses learned: {learned}\nreading: {reading:.1} ms\nsolving: {solving:.1} ms"
             ));
         }
     }

@@ -30,6 +30,7 @@ mod progress;
 mod signals;
 mod solve;
 mod test;
+mod tree;
 mod watchdog;
 
 use std::process::ExitCode;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::search::{MEMORY, Search};
+use crate::search::{MEMORY, Pick, Search, Try};
 
 #[derive(clap::Args)]
 pub(super) struct Input {
@@ -56,13 +56,19 @@ pub(super) struct Options {
     /// Skip every `given`, and blank the clue parameters
     #[arg(long)]
     pub no_clues: bool,
-    /// How to search; all kinds find the same solutions
+    /// How to search; all kinds but min-conflicts find the same solutions
     #[arg(long, default_value = "auto", value_parser = search())]
     pub search: Search,
-    /// Show the search step by step, on standard error
+    /// The next variable of backtrack, forward (which auto then means) and arc [default: first]
+    #[arg(long, value_name = "RULE", value_parser = pick())]
+    pub pick: Option<Pick>,
+    /// The order of values in those searches [default: ascending]
+    #[arg(long = "try", value_name = "ORDER", value_parser = value_order())]
+    pub value_order: Option<Try>,
+    /// Show the search step by step, on standard error; with --format json, an object for each step
     #[arg(long)]
     pub trace: bool,
-    /// Show nodes, failures and times, on standard error
+    /// Show nodes, failures, constraint checks and times, on standard error
     #[arg(long)]
     pub stats: bool,
     /// Make a random run repeatable
@@ -92,15 +98,39 @@ pub(super) fn one_of<Choice: Copy + Send + Sync + 'static, const COUNT: usize>(
         .map(move |word| choices.iter().find(|(_, name)| name.matches(&word, false)).expect("the word was vetted").0)
 }
 
+/// The same, from each choice with its name and its help.
+fn described<Choice: Copy + Send + Sync + 'static, const COUNT: usize>(
+    choices: [(Choice, &'static str, &'static str); COUNT],
+) -> impl TypedValueParser<Value = Choice> {
+    one_of(choices.map(|(choice, name, help)| (choice, PossibleValue::new(name).help(help))))
+}
+
 fn search() -> impl TypedValueParser<Value = Search> {
-    let kinds = [
+    described([
         (Search::Auto, "auto", "Whatever suits the problem: the vector kernel, propagation, learning"),
-        (Search::Backtrack, "backtrack", "Plain backtracking, in the order declared"),
-        (Search::Forward, "forward", "Backtracking with forward checking, in the order declared"),
+        (Search::Backtrack, "backtrack", "Plain backtracking"),
+        (Search::Forward, "forward", "Backtracking with forward checking"),
+        (Search::Arc, "arc", "Backtracking with AC-3"),
+        (Search::MinConflicts, "min-conflicts", "Local search, which can find but never refute"),
         (Search::Propagate, "propagate", "Depth-first with full propagation"),
         (Search::Learn, "learn", "Clause learning"),
-    ];
-    one_of(kinds.map(|(kind, name, help)| (kind, PossibleValue::new(name).help(help))))
+    ])
+}
+
+fn pick() -> impl TypedValueParser<Value = Pick> {
+    described([
+        (Pick::First, "first", "In the order declared"),
+        (Pick::Smallest, "smallest", "The fewest values left"),
+        (Pick::Degree, "degree", "The most constraints with unassigned variables"),
+        (Pick::Weighted, "weighted", "The fewest values for the dead ends met (dom/wdeg)"),
+    ])
+}
+
+fn value_order() -> impl TypedValueParser<Value = Try> {
+    described([
+        (Try::Ascending, "ascending", "From the least up"),
+        (Try::LeastConstraining, "least-constraining", "First the one that rules out the fewest other values"),
+    ])
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

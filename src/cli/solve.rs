@@ -8,6 +8,7 @@ use super::invocation::{self, Invocation};
 use super::options::{Format, Input, Memory, Options};
 use super::page::Page;
 use super::progress::Progress;
+use super::tree::Tree;
 use super::{exit, output, watchdog};
 use crate::diagnostic::{Result, text};
 use crate::puzzle::{Puzzle, SolveStatus, Solved};
@@ -36,8 +37,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Draw the puzzle without solving it
-    #[arg(long, conflicts_with_all = ["all", "n"])]
+    #[arg(long, conflicts_with_all = ["all", "n", "tree"])]
     unsolved: bool,
+    #[command(flatten)]
+    tree: Tree,
     #[command(flatten)]
     pub options: Options,
 }
@@ -52,12 +55,14 @@ struct Printer {
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    invocation
-        .or_unknown(json!({"status": "unknown", "solutions": 0, "complete": false}), || solve(arguments, invocation))
+    invocation.or_unknown(json!({"status": "unknown", "solutions": 0, "complete": false}), || {
+        let puzzle = invocation.puzzle(&arguments.input)?;
+        arguments.tree.around(puzzle, invocation, |puzzle| solve(puzzle, arguments, invocation))
+    })
 }
 
-fn solve(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    let (mut puzzle, format) = (invocation.puzzle(&arguments.input)?, invocation.options.format);
+fn solve(mut puzzle: Puzzle, arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+    let format = invocation.options.format;
     if format == Format::Link {
         return output::print(&(puzzle.to_link()? + "\n")).and(Ok(exit::YES));
     }

@@ -51,6 +51,8 @@ pub enum Stopped {
     Memory,
     /// The counts behind a sample or behind marginals do not fit in the memory for counting.
     Cache,
+    /// Local search has used up its moves. It cannot tell whether more would help.
+    GaveUp,
 }
 
 /// The most changes to domains that one line of search may hold.
@@ -61,6 +63,7 @@ impl std::fmt::Display for Stopped {
         match self {
             Stopped::Limit => write!(out, "stopped by the time limit or an interruption"),
             Stopped::Cache => write!(out, "stopped at the limit on memory for counting"),
+            Stopped::GaveUp => write!(out, "min-conflicts gave up; it cannot tell whether there is more to find"),
             Stopped::Memory => write!(out, "stopped at the limit of {MOST_EVENTS} changes in one line of search"),
         }
     }

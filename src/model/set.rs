@@ -110,6 +110,10 @@ impl ValueSet {
         ValueSet { ranges }
     }
 
+    pub(crate) fn without(&self, other: &ValueSet) -> ValueSet {
+        self.intersection(&other.complement())
+    }
+
     /// The values of `x` for which `factor * x + constant` is in this set.
     pub(crate) fn preimage(&self, factor: i64, constant: i128) -> ValueSet {
         let divisor = i128::from(factor).abs();

@@ -12,9 +12,9 @@ use crate::lang::{Loader, Specification};
 use crate::links::{self, Import};
 use crate::model::{Expr, Model};
 use crate::render::{self, Drawing, View};
-use crate::search::{MEMORY, Part, Search, Solver};
+use crate::search::{Event, EventKind, MEMORY, Method, Part, Pick, Search, Solver, Try};
 
-type Trace = dyn Fn(&str) + Send + Sync;
+type Watcher = dyn Fn(&Event) + Send + Sync;
 
 /// Rules with their parameters and clues, and all that the `csp` command can do with them.
 ///
@@ -40,13 +40,13 @@ pub struct Puzzle {
     /// What a link held that was not read.
     notes: Arc<[Error]>,
     pub(super) limits: Limits,
-    pub(super) search: Search,
+    pub(super) search: Method,
     pub(super) threads: usize,
     pub(super) part: Part,
     memory: usize,
     seed: Option<u64>,
     is_free: bool,
-    trace: Option<Arc<Trace>>,
+    watcher: Option<Arc<Watcher>>,
     /// Variables, with the values to try first.
     pub(super) start: Vec<(Expr, i64)>,
 }
@@ -127,7 +127,17 @@ impl Puzzle {
 
     /// Chooses the kind of search.
     pub fn search(self, search: Search) -> Puzzle {
-        Puzzle { search, ..self }
+        Puzzle { search: Method { kind: search, ..self.search }, ..self }
+    }
+
+    /// Chooses the next variable of a backtracking search, as [`Solver::pick`] does.
+    pub fn pick(self, pick: Pick) -> Puzzle {
+        Puzzle { search: Method { pick: Some(pick), ..self.search }, ..self }
+    }
+
+    /// Chooses the order of values of a backtracking search, as [`Solver::try_values`] does.
+    pub fn try_values(self, order: Try) -> Puzzle {
+        Puzzle { search: Method { order: Some(order), ..self.search }, ..self }
     }
 
     /// Shares a count, a batch or a series of new puzzles between threads, and races them to solve.
@@ -152,7 +162,21 @@ impl Puzzle {
 
     /// Tells each step of solving, counting and testing to `sink`, a line at a time.
     pub fn trace(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Puzzle {
-        Puzzle { trace: Some(Arc::new(sink)), ..self }
+        self.watch(move |event| {
+            if event.kind != EventKind::Start {
+                sink(&event.to_string());
+            }
+        })
+    }
+
+    /// Like [`trace`](Self::trace), with each step as data. Earlier sinks are still told.
+    pub fn watch(mut self, sink: impl Fn(&Event) + Send + Sync + 'static) -> Puzzle {
+        let earlier = self.watcher.take();
+        let both = move |event: &Event| {
+            earlier.iter().for_each(|earlier| earlier(event));
+            sink(event);
+        };
+        Puzzle { watcher: Some(Arc::new(both)), ..self }
     }
 
     /// Confines a count or a batch to one of several disjoint shares, which are numbered from 1.
@@ -181,7 +205,7 @@ impl Puzzle {
     /// A solver with this puzzle's model and settings, for listing solutions or trying assumptions.
     pub fn solver(&self) -> Result<Solver<'static>> {
         let solver =
-            Solver::from(Arc::clone(self.model()?)).search(self.search).threads(self.threads).memory(self.memory);
+            Solver::from(Arc::clone(self.model()?)).method(self.search).threads(self.threads).memory(self.memory);
         let solver = solver.limits(self.limits.clone()).start_from(self.start.iter().map(|(own, value)| (own, *value)));
         let solver = if self.is_free { solver.free_search() } else { solver };
         Ok(self.seed.into_iter().fold(solver, Solver::random))
@@ -199,7 +223,7 @@ impl Puzzle {
 impl Puzzle {
     fn new(specification: Option<Specification>) -> Puzzle {
         let limits = specification.as_ref().map(|specification| specification.limits.clone()).unwrap_or_default();
-        let (model, notes, search, seed, is_free, trace, start) = Default::default();
+        let (model, notes, search, seed, is_free, watcher, start) = Default::default();
         Puzzle {
             specification,
             model,
@@ -211,7 +235,7 @@ impl Puzzle {
             part: Part::WHOLE,
             seed,
             is_free,
-            trace,
+            watcher,
             start,
         }
     }
@@ -226,8 +250,8 @@ impl Puzzle {
 
     pub(super) fn traced_solver(&self) -> Result<Solver<'_>> {
         let solver: Solver<'_> = self.solver()?;
-        Ok(match &self.trace {
-            Some(sink) => solver.trace(&**sink),
+        Ok(match &self.watcher {
+            Some(sink) => solver.watch(&**sink),
             None => solver,
         })
     }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::engine::{Atom, Limits};
 use crate::formats::clues::{Cell, Clues, Entry, UNKNOWN};
 use crate::model::{Expr, Model, Value};
-use crate::search::{Auto, Search, Searcher, Settings, Solution, Statistics, Step};
+use crate::search::{Auto, Method, Search, Searcher, Settings, Solution, Statistics, Step};
 
 /// The verdict on one entry of a clue file.
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +34,7 @@ pub struct Judgement {
 pub(super) struct SharedRules<'a> {
     pub target: ClueTarget<'a>,
     compiled: Option<Compiled>,
+    method: Method,
     settings: Settings<'static>,
 }
 
@@ -57,14 +58,16 @@ struct Reading {
 }
 
 impl<'a> SharedRules<'a> {
-    pub fn new(target: ClueTarget<'a>, search: Search, limits: &Limits) -> Result<SharedRules<'a>> {
+    pub fn new(target: ClueTarget<'a>, method: Method, limits: &Limits) -> Result<SharedRules<'a>> {
+        method.validate()?;
+        let search = method.search();
         let compiled = match &target.template {
             Some(template) if !target.parameter.checked && !search.is_textbook() => {
                 Some(Compiled::new(Arc::new(template.clone()), &target, search, limits)?)
             }
             _ => None,
         };
-        Ok(SharedRules { target, compiled, settings: Settings { search, ..Settings::default() } })
+        Ok(SharedRules { target, compiled, method, settings: Settings { search, ..Settings::default() } })
     }
 }
 
@@ -144,7 +147,7 @@ impl<'a> Judge<'a> {
             }
             _ => match rules.target.model("", entry, limits) {
                 Ok(model) => {
-                    let two = TwoSolutions::of(&Arc::new(model), rules.settings.search, limits)?;
+                    let two = TwoSolutions::of(&Arc::new(model), rules.method, limits)?;
                     self.statistics += two.statistics;
                     (self.judgement.status, self.judgement.solution) = (two.verdict(), two.found.into_iter().next());
                 }

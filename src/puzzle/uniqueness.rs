@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::diagnostic::Result;
 use crate::engine::{Limits, Stopped};
 use crate::model::Model;
-use crate::search::{Search, Solution, Solver, Statistics};
+use crate::search::{Method, Solution, Solver, Statistics};
 
 /// How many solutions a puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -64,12 +64,12 @@ pub(super) struct TwoSolutions {
 }
 
 impl TwoSolutions {
-    pub fn of(model: &Arc<Model>, search: Search, limits: &Limits) -> Result<TwoSolutions> {
+    pub fn of(model: &Arc<Model>, method: Method, limits: &Limits) -> Result<TwoSolutions> {
         let searched = match model.objective() {
             Some(_) => Arc::new(Model::clone(model).without_objective()),
             None => Arc::clone(model),
         };
-        let solver = Solver::from(searched).search(search).limits(limits.clone());
+        let solver = Solver::from(searched).method(method).limits(limits.clone());
         let (mut solutions, mut found, mut stopped) = (solver.solutions(), Vec::new(), None);
         for next in solutions.by_ref().take(2) {
             match next {

@@ -19,6 +19,7 @@ mod shapes;
 mod spreadsheet;
 mod table;
 mod terminal;
+mod tree;
 mod vector;
 mod view;
 
@@ -31,6 +32,7 @@ pub(crate) use exhibit::shown;
 pub(crate) use options::OPTIONS;
 pub use place::{Field, Panel, Place, PlaceKind};
 pub(crate) use spreadsheet::csv;
+pub(crate) use tree::SearchTree;
 #[cfg(feature = "cli")]
 pub(crate) use vector::Sheet;
 pub(crate) use view::View;

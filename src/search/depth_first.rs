@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::branching::{Adviser, Progress, choose_value, default_order, seeded, share_of};
 use super::searcher::{Searcher, Settings, Statistics, Step};
-use super::trace::Narrator;
+use super::trace::{EventKind, Narrator};
 use super::weights::FailureWeights;
 use crate::compile::Plan;
 use crate::engine::{Atom, Engine, Limits, Stopped, Var};
@@ -140,7 +140,9 @@ impl<'a> DepthFirst<'a> {
 
     fn descend(&mut self, atom: Atom) {
         self.progress.descend(share_of(atom, &self.engine.domains));
-        self.narrator.iter_mut().for_each(|narrator| narrator.choice("try", atom, self.frames.len(), &self.engine));
+        self.narrator
+            .iter_mut()
+            .for_each(|narrator| narrator.choice(EventKind::Try, atom, self.frames.len(), &self.engine));
         self.frames.push(Frame { atom, first_open: self.first_open, on_hidden: !self.is_visible[atom.slot()] });
         self.statistics.nodes += 1;
         self.engine.open_level();
@@ -159,7 +161,7 @@ impl<'a> DepthFirst<'a> {
         self.adviser.undo_to(self.frames.len() + 1);
         self.narrator
             .iter_mut()
-            .for_each(|narrator| narrator.choice("step back, so", !frame.atom, self.frames.len(), &self.engine));
+            .for_each(|narrator| narrator.choice(EventKind::StepBack, !frame.atom, self.frames.len(), &self.engine));
         let domains = &mut self.engine.domains;
         let consistent = domains.decide(!frame.atom, 0).and_then(|()| domains.decide(self.bound, 0)).is_ok();
         self.state = if consistent { State::Propagating } else { State::Failed };
@@ -179,6 +181,7 @@ impl<'a> DepthFirst<'a> {
 
 impl Searcher for DepthFirst<'_> {
     fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
+        self.narrator.iter_mut().for_each(Narrator::start);
         self.engine.restart(limits);
         self.progress.restart();
         self.frames.clear();
@@ -210,7 +213,7 @@ impl Searcher for DepthFirst<'_> {
             } else if let Some(atom) = self.choose() {
                 self.descend(atom);
             } else {
-                self.narrator.iter().for_each(|narrator| narrator.say(self.frames.len(), "solution"));
+                self.narrator.iter_mut().for_each(|narrator| narrator.solution(&self.engine));
                 self.state = State::AtSolution;
                 return Ok(Step::Solution);
             }

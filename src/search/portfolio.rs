@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::exchange::Exchange;
-use super::searcher::{Search, Searcher, Settings, Statistics, Step};
+use super::method::Search;
+use super::searcher::{Searcher, Settings, Statistics, Step};
 use super::threads::on_threads;
 use crate::diagnostic::Result;
 use crate::engine::Atom;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::auto::Auto;
+use super::method::Search;
 use super::optimizer::Optimizer;
-use super::searcher::{Search, Searcher, Settings};
-use super::textbook::Textbook;
+use super::searcher::{Searcher, Settings};
+use super::textbook::{Backtracker, LocalSearch};
 use super::trace::{Sink, Tracer};
 use crate::compile::Plan;
 use crate::diagnostic::Result;
@@ -36,7 +37,10 @@ impl Query<'_> {
                 Box::new(Optimizer::new(plan, settings))
             }
             Some(plan) => Box::new(Auto::new(plan, settings)),
-            None => Box::new(Textbook::new(&self.model, self.cost.clone(), settings)?),
+            None if settings.search == Search::MinConflicts => {
+                Box::new(LocalSearch::new(&self.model, self.cost.clone(), settings)?)
+            }
+            None => Box::new(Backtracker::new(&self.model, self.cost.clone(), settings)?),
         })
     }
 }

@@ -1,34 +1,14 @@
 //! What every kind of search has in common.
 
+use serde::Serialize;
+
 use super::exchange::Exchange;
+use super::method::{Pick, Search, Try};
 use super::trace::Tracer;
 use crate::engine::{Atom, Limits, Stopped};
 
-/// How to search. All kinds find the same solutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Search {
-    /// Whatever suits the problem: the vector kernel, propagation, learning.
-    #[default]
-    Auto,
-    /// Plain backtracking, in the order declared.
-    Backtrack,
-    /// Backtracking with forward checking, in the order declared.
-    Forward,
-    /// Depth-first with full propagation.
-    Propagate,
-    /// Clause learning.
-    Learn,
-}
-
-impl Search {
-    pub(crate) fn is_textbook(self) -> bool {
-        matches!(self, Search::Backtrack | Search::Forward)
-    }
-}
-
 /// How much searching was done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Statistics {
     /// Choices made.
@@ -37,6 +17,9 @@ pub struct Statistics {
     pub failures: u64,
     /// Clauses learned.
     pub learned: u64,
+    /// Constraint checks: tests of a value for each variable of a constraint. Only the textbook searches make
+    /// them. The others prune whole domains at once.
+    pub checks: u64,
 }
 
 impl std::ops::AddAssign for Statistics {
@@ -44,6 +27,7 @@ impl std::ops::AddAssign for Statistics {
         self.nodes += other.nodes;
         self.failures += other.failures;
         self.learned += other.learned;
+        self.checks += other.checks;
     }
 }
 
@@ -58,6 +42,8 @@ impl Statistics {
 #[derive(Clone, Default)]
 pub(crate) struct Settings<'a> {
     pub search: Search,
+    pub pick: Pick,
+    pub order: Try,
     /// Makes choices random.
     pub seed: Option<u64>,
     pub limits: Limits,

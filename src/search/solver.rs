@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::counting::{Count, Counter, MEMORY, Marginals, Part};
+use super::method::{Method, Pick, Search, Try};
 use super::query::Query;
-use super::searcher::{Search, Settings};
+use super::searcher::Settings;
 use super::solution::Solution;
 use super::stages::{Stage, stages};
-use super::trace::{Sink, Tracer};
+use super::trace::{Event, Sink, Tracer};
 use crate::compile::{Job, Plan};
 use crate::diagnostic::{Error, Result};
 use crate::engine::Limits;
@@ -46,6 +47,7 @@ type Progress<'a> = &'a (dyn Fn(f64) + Sync);
 pub struct Solver<'a> {
     pub(super) model: Arc<Model>,
     pub(super) stages: Vec<Stage>,
+    method: Method,
     pub(super) settings: Settings<'static>,
     pub(super) threads: usize,
     memory: usize,
@@ -60,8 +62,9 @@ pub struct Solver<'a> {
 /// Shares the model instead of copying it.
 impl From<Arc<Model>> for Solver<'_> {
     fn from(model: Arc<Model>) -> Self {
-        let (settings, sink, start, is_free, plan) = Default::default();
-        Solver { stages: stages(&model), model, settings, threads: 1, memory: MEMORY, sink, start, is_free, plan }
+        let (method, settings, sink, start, is_free, plan) = Default::default();
+        let stages = stages(&model);
+        Solver { model, stages, method, settings, threads: 1, memory: MEMORY, sink, start, is_free, plan }
     }
 }
 
@@ -72,9 +75,22 @@ impl<'a> Solver<'a> {
     }
 
     /// Chooses the kind of search.
-    pub fn search(mut self, search: Search) -> Solver<'a> {
-        (self.settings.search, self.plan) = (search, Arc::default());
-        self
+    pub fn search(self, search: Search) -> Solver<'a> {
+        let method = Method { kind: search, ..self.method };
+        self.method(method)
+    }
+
+    /// Chooses the next variable of [`Search::Backtrack`], [`Search::Forward`] and [`Search::Arc`].
+    /// [`Search::Auto`] then checks forward, and any other kind is an error.
+    pub fn pick(self, pick: Pick) -> Solver<'a> {
+        let method = Method { pick: Some(pick), ..self.method };
+        self.method(method)
+    }
+
+    /// Chooses the order of values, for the same kinds of search as [`pick`](Self::pick).
+    pub fn try_values(self, order: Try) -> Solver<'a> {
+        let method = Method { order: Some(order), ..self.method };
+        self.method(method)
     }
 
     /// Makes the search's choices random, and the same for the same seed.
@@ -104,7 +120,13 @@ impl<'a> Solver<'a> {
 
     /// Tells each step of the search to `sink`, a line at a time.
     pub fn trace(mut self, sink: &'a (dyn Fn(&str) + Sync)) -> Solver<'a> {
-        self.sink = Some(sink);
+        self.sink = Some(Sink::Lines(sink));
+        self
+    }
+
+    /// Like [`trace`](Self::trace), whose place it takes, with each step as data.
+    pub fn watch(mut self, sink: &'a (dyn Fn(&Event) + Sync)) -> Solver<'a> {
+        self.sink = Some(Sink::Events(sink));
         self
     }
 
@@ -164,6 +186,12 @@ impl<'a> Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
+    pub(crate) fn method(self, method: Method) -> Solver<'a> {
+        let (pick, order) = (method.pick.unwrap_or_default(), method.order.unwrap_or_default());
+        let settings = Settings { search: method.search(), pick, order, ..self.settings };
+        Solver { method, settings, plan: Arc::default(), ..self }
+    }
+
     /// Takes a model's own order of variables as advice that search may leave.
     pub(crate) fn free_search(self) -> Solver<'a> {
         Solver { is_free: true, plan: Arc::default(), ..self }
@@ -193,6 +221,11 @@ impl<'a> Solver<'a> {
 
     fn counter<'c>(&'c self, progress: Progress<'c>) -> Result<Counter<'c>> {
         self.model.validate()?;
+        self.method.validate()?;
+        if self.settings.search == Search::MinConflicts {
+            let help = "it can find a solution, but never show that there is no other";
+            return Err(Error::new("min-conflicts cannot count").with_help(help));
+        }
         let tracer = self.sink.map(|sink| Tracer { model: &self.model, sink });
         let settings = Settings { tracer, ..self.settings.clone() };
         Ok(Counter { settings, threads: self.threads, memory: self.memory, progress })
@@ -223,6 +256,7 @@ impl<'a> Solver<'a> {
 
     /// The first stage. Assumptions about single variables need no new plan.
     pub(super) fn first_query(&self, assumed: &[Expr]) -> Result<Query<'a>> {
+        self.method.validate()?;
         let mut query = self.query(0, assumed);
         if self.settings.search.is_textbook() && assumed.is_empty() {
             return self.model.validate().and(Ok(query));

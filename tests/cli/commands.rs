@@ -42,14 +42,6 @@ fn counts_agree_with_the_oeis() {
 }
 
 #[test]
-fn backtracking_is_the_textbook_s() {
-    let outcome = csp("solve eight_queens --search backtrack --stats", "");
-    assert!(outcome.out.starts_with("queen = 1 5 8 6 3 7 2 4\n"));
-    assert!(outcome.err.contains("nodes: 876\n"), "{}", outcome.err);
-    insta::assert_snapshot!(csp("solve eight_queens --set n=4 --search forward --trace", "").err);
-}
-
-#[test]
 fn statuses_and_exit_codes() {
     let status = |arguments: &str, source: &str| {
         let outcome = csp(&format!("{arguments} --format json"), source);

@@ -23,6 +23,7 @@ mod planning;
 mod play;
 mod results;
 mod setter;
+mod textbook;
 mod variants;
 
 use serde_json::Value as Json;

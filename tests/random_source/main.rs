@@ -19,7 +19,8 @@ use problem::Problem;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-const SEARCHES: [Search; 5] = [Search::Auto, Search::Propagate, Search::Learn, Search::Forward, Search::Backtrack];
+const SEARCHES: [Search; 6] =
+    [Search::Auto, Search::Propagate, Search::Learn, Search::Arc, Search::Forward, Search::Backtrack];
 
 type Generator = fn(&mut ChaCha8Rng) -> Problem;
 

@@ -237,11 +237,6 @@ impl Engine {
         clauses.chain(whole.map(|(scope, _)| scope.to_vec()))
     }
 
-    /// Who met the last conflict, and the atom that it could not make true.
-    pub fn last_conflict(&self) -> (Cause, Atom) {
-        (self.domains.cause, self.domains.refused)
-    }
-
     pub fn open_level(&mut self) {
         self.domains.open_level();
     }

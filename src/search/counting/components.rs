@@ -23,6 +23,12 @@ impl Component<'_> {
     }
 }
 
+/// The model as one component, so that a trace tells one search, of whole solutions.
+pub(super) fn undivided(model: &Model) -> Vec<Component<'_>> {
+    let conditions = model.conditions().into_iter().chain([true.into()]).collect();
+    vec![Component { model, variables: (0..model.variable_count()).collect(), conditions }]
+}
+
 /// One of them has no variables. The largest comes last.
 pub(super) fn components(model: &Model) -> Vec<Component<'_>> {
     let (nowhere, mut linked) = (model.variable_count(), Partition::default());

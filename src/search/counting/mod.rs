@@ -30,11 +30,11 @@ mod trials;
 use num_bigint::BigUint;
 
 use super::searcher::{Searcher, Settings, Statistics};
-use super::textbook::Textbook;
+use super::textbook::Backtracker;
 use crate::compile::Plan;
 use crate::engine::Stopped;
 use crate::model::Model;
-use components::{Component, components};
+use components::{Component, components, undivided};
 pub use count::Count;
 pub(crate) use cubes::Part;
 pub use marginals::Marginals;
@@ -67,8 +67,8 @@ impl Counter<'_> {
         part: Part,
         mut visit: impl FnMut(&Component<'_>, Option<&Plan>, &Tally) -> Result<(), Stopped>,
     ) -> Count {
-        let (components, mut factors, mut statistics) = (components(model), Vec::new(), Statistics::default());
-        let mut stopped = None;
+        let components = if self.settings.tracer.is_some() { undivided(model) } else { components(model) };
+        let (mut factors, mut statistics, mut stopped) = (Vec::new(), Statistics::default(), None);
         for (place, component) in components.iter().enumerate() {
             // The largest is the one to share out, and any other may end the count at 0.
             let is_last = place + 1 == components.len();
@@ -107,7 +107,7 @@ impl Counter<'_> {
 
     fn count_by_textbook(&self, model: &Model, part: Part) -> Count {
         let (mut solutions, mut statistics) = (0, Statistics::default());
-        let outcome = Textbook::new(model, None, &self.settings).and_then(|mut search| {
+        let outcome = Backtracker::new(model, None, &self.settings).and_then(|mut search| {
             search.keep_share(part.number, part.count);
             let outcome = search.count_rest(&mut solutions);
             statistics = search.statistics();

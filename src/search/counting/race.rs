@@ -15,7 +15,8 @@ use super::trials::{Means, Trials};
 use crate::compile::Plan;
 use crate::engine::Stopped;
 use crate::search::auto::Auto;
-use crate::search::searcher::{Search, Searcher, Settings, Statistics, Step};
+use crate::search::method::Search;
+use crate::search::searcher::{Searcher, Settings, Statistics, Step};
 use crate::search::threads::on_threads;
 
 /// Enough cubes that threads finish together, and shares come out even.

@@ -11,7 +11,7 @@ mod vsids;
 use super::exchange::{Exchange, Member};
 use super::linear_program::{Relaxer, Tightened};
 use super::searcher::{Searcher, Settings, Statistics, Step};
-use super::trace::Narrator;
+use super::trace::{EventKind, Narrator};
 use crate::compile::Plan;
 use crate::engine::{Analysis, Atom, Cause, Engine, Limits, Snapshot, Stopped, Var};
 use decisions::Decider;
@@ -214,7 +214,7 @@ impl<'a> Learner<'a> {
         self.backjump(learned.level);
         let learned = &self.analysis.learned;
         if let Some(narrator) = &mut self.narrator {
-            narrator.choice("learn a clause and jump back, so", learned.clause[0], learned.level, &self.engine);
+            narrator.choice(EventKind::Learn, learned.clause[0], learned.level, &self.engine);
         }
         if let Some((member, _)) = &mut self.member {
             member.offer(&learned.clause, learned.lbd);
@@ -264,13 +264,13 @@ impl<'a> Learner<'a> {
     fn branch(&mut self) -> Option<Step> {
         let level = self.engine.domains.level();
         let Some(atom) = self.probe_objective().or_else(|| self.choose()) else {
-            self.narrator.iter().for_each(|narrator| narrator.say(level, "solution"));
+            self.narrator.iter_mut().for_each(|narrator| narrator.solution(&self.engine));
             self.stride = self.stride.saturating_mul(2).max(1);
             self.at_solution = true;
             return Some(Step::Solution);
         };
         self.statistics.nodes += 1;
-        self.narrator.iter_mut().for_each(|narrator| narrator.choice("try", atom, level, &self.engine));
+        self.narrator.iter_mut().for_each(|narrator| narrator.choice(EventKind::Try, atom, level, &self.engine));
         self.decide(atom, CHOSEN);
         None
     }
@@ -306,6 +306,7 @@ impl<'a> Learner<'a> {
 
 impl Searcher for Learner<'_> {
     fn start(&mut self, assumptions: &[Atom], limits: &Limits) {
+        self.narrator.iter_mut().for_each(Narrator::start);
         let steps: Vec<(Atom, u32)> =
             (0..).zip(assumptions).flat_map(|(place, atom)| atom.steps().map(move |step| (step, place))).collect();
         let unchanged = steps.iter().zip(&self.assumptions).take_while(|(new, old)| new == old).count();

@@ -13,7 +13,8 @@ mod worker;
 
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
-use super::searcher::{Search, Searcher, Settings, Statistics, Step};
+use super::method::Search;
+use super::searcher::{Searcher, Settings, Statistics, Step};
 use super::shares::{GOOD_OUTLOOK, History, depth_first_share};
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};

@@ -1,19 +1,27 @@
-//! The bookkeeping of a textbook search: domains, the values placed, the trace, and pausing.
-//!
-//! Variables are numbered in the order of the search. A recursive search cannot pause at a solution,
-//! so it returns, and later *replays* the way to that solution in silence before it goes on.
+//! The bookkeeping of a textbook search: the values placed and left, the count of checks, and the trace.
 
-use std::ops::{ControlFlow, Range};
-
-use rand::Rng;
-use rand_chacha::ChaCha8Rng;
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use super::problem::Problem;
+use crate::compile::Job;
 use crate::engine::{Limits, Stopped};
-use crate::model::{Evaluator, ValueSet};
-use crate::search::branching::seeded;
+use crate::model::{Evaluator, Expr, Model, ValueSet};
+use crate::search::candidates::Candidates;
+use crate::search::method::Search;
 use crate::search::searcher::{Settings, Statistics};
-use crate::search::trace::Tracer;
+use crate::search::trace::{EventKind, Tracer};
+
+/// A variable with more values is *wide*: they are tried, but never filtered.
+pub(super) const MOST_FILTERED: u64 = 1 << 16;
+/// The most combinations of other variables' values among which a support is looked for.
+const MOST_COMBINATIONS: u64 = 1 << 12;
+
+/// A variable, and a constraint on it.
+pub(super) type Arc = (usize, usize);
+
+/// Unassigned variables, each with its values.
+pub(super) type Partners = Vec<(usize, Vec<i64>)>;
 
 /// Why a search returns before it has tried everything.
 pub(super) enum Halt {
@@ -22,122 +30,271 @@ pub(super) enum Halt {
 }
 
 pub(super) struct Network<'a> {
-    problem: Problem<'a>,
-    domains: Vec<ValueSet>,
-    /// Each domain as it was before a removal.
-    trail: Vec<(usize, ValueSet)>,
-    /// For each variable up to the current one, the values still to try.
-    untried: Vec<ValueSet>,
-    /// By the model's own numbering.
+    pub search: Search,
+    pub problem: Problem,
+    candidates: Candidates,
+    /// Those of unassigned variables mean nothing, and are used in testing.
     pub values: Vec<i64>,
-    /// The solution that a replay is on its way to.
-    replaying: Option<Vec<i64>>,
-    /// Only solutions that cost less are reported.
-    pub cost_to_beat: Option<i64>,
-    /// While this is set, solutions are counted here instead of ending the search.
-    pub count: Option<u64>,
+    assigned: Vec<usize>,
+    is_assigned: Vec<bool>,
+    pub is_wide: Vec<bool>,
+    /// By constraint: its unassigned variables, and the dead ends that it has caused.
+    unassigned_counts: Vec<u32>,
+    pub dead_ends: Vec<u64>,
+    /// Whether the search is going over old ground, of which nothing is told or counted.
+    pub is_replaying: bool,
     pub statistics: Statistics,
+    pub limits: Limits,
     evaluator: Evaluator,
-    random: Option<ChaCha8Rng>,
     tracer: Option<Tracer<'a>>,
-    limits: Limits,
 }
 
+/// Setting up.
 impl<'a> Network<'a> {
-    pub fn new(problem: Problem<'a>, domains: Vec<ValueSet>, settings: &Settings<'a>) -> Network<'a> {
-        Network {
-            values: vec![0; domains.len()],
+    pub fn new(
+        model: &Model,
+        cost: Option<Expr>,
+        improvement: Option<Expr>,
+        settings: &Settings<'a>,
+    ) -> Result<Network<'a>, Stopped> {
+        let (problem, count) = (Problem::new(model, cost, improvement, &settings.limits)?, model.variable_count());
+        settings.tracer.inspect(|tracer| tracer.start(&problem.order));
+        let mut network = Network {
+            search: settings.search,
+            candidates: Candidates::declared(model),
+            values: vec![0; count],
+            assigned: Vec::new(),
+            is_assigned: vec![false; count],
+            is_wide: Vec::new(),
+            unassigned_counts: (0..problem.constraint_count()).map(|own| problem.scope(own).len() as u32).collect(),
+            dead_ends: vec![0; problem.constraint_count()],
             problem,
-            domains,
-            trail: Vec::new(),
-            untried: Vec::new(),
-            replaying: None,
-            cost_to_beat: None,
-            count: None,
+            is_replaying: false,
             statistics: Statistics::default(),
-            evaluator: Evaluator::default(),
-            random: settings.seed.map(seeded),
-            tracer: settings.tracer,
             limits: settings.limits.clone(),
-        }
+            evaluator: Evaluator::default(),
+            tracer: settings.tracer,
+        };
+        network.narrow_wide_domains(model)?;
+        network.is_wide = (0..count).map(|variable| network.domain(variable).size() > MOST_FILTERED).collect();
+        Ok(network)
     }
 
-    pub fn variable_count(&self) -> usize {
-        self.domains.len()
+    /// Only domains that are too wide to filter get the help of the engine.
+    fn narrow_wide_domains(&mut self, model: &Model) -> Result<(), Stopped> {
+        let wide: Vec<usize> = (0..self.values.len()).filter(|&own| self.domain(own).size() > MOST_FILTERED).collect();
+        if wide.is_empty() {
+            return Ok(());
+        }
+        let plan = Job { dense: false, ..Job::new(model, model.conditions()) }.compile(&self.limits)?;
+        for variable in wide {
+            let (root, view) = (&plan.engine.domains, plan.views[variable]);
+            let bounds = ValueSet::between(root.min(view), root.max(view));
+            let kept = if plan.engine.is_refuted() { ValueSet::default() } else { bounds };
+            self.keep_only(variable, &kept, "the bounds that all the rules give");
+        }
+        Ok(())
+    }
+
+    /// Narrows a domain before the search.
+    pub fn keep_only(&mut self, variable: usize, kept: &ValueSet, why: &str) {
+        let (lost, left) = (self.domain(variable).without(kept), self.domain(variable).intersection(kept));
+        if let Some(tracer) = self.tracer()
+            && !lost.is_empty()
+        {
+            tracer.removal(0, variable, [&lost, &left], None, why);
+        }
+        self.candidates.set(0, variable, left);
+    }
+
+    /// Node consistency: applies the constraints that have one variable or none. False if one cannot hold.
+    pub fn apply_unary_constraints(&mut self) -> Result<bool, Stopped> {
+        for constraint in 0..self.problem.constraint_count() {
+            let first = self.problem.scope(constraint).next();
+            match (self.unassigned_count(constraint), first) {
+                (0, _) if !self.holds(constraint) => {
+                    self.report_broken(constraint);
+                    return Ok(false);
+                }
+                (1, Some(variable)) if !self.is_wide[variable] => {
+                    self.limits.check()?;
+                    let lost = self.breaking_values(variable, constraint);
+                    self.remove(variable, &lost, constraint);
+                    self.problem.retire(variable, constraint);
+                    if self.domain(variable).is_empty() {
+                        return Ok(false);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok((0..self.values.len()).all(|variable| !self.domain(variable).is_empty()))
+    }
+}
+
+/// Looking.
+impl<'a> Network<'a> {
+    /// How many variables have values.
+    pub fn depth(&self) -> usize {
+        self.assigned.len()
     }
 
     pub fn domain(&self, variable: usize) -> &ValueSet {
-        &self.domains[variable]
+        self.candidates.of(variable)
     }
 
-    pub fn domain_mut(&mut self, variable: usize) -> &mut ValueSet {
-        &mut self.domains[variable]
+    /// The next variable, if all so far were taken in order.
+    pub fn next_in_order(&self) -> Option<usize> {
+        self.problem.order.get(self.depth()).copied()
     }
 
-    pub fn problem(&self) -> &Problem<'a> {
-        &self.problem
+    /// The variables that may come next. Hidden ones wait for all the others.
+    pub fn unassigned(&self) -> Vec<usize> {
+        let (visible, hidden) = self.problem.order.split_at(self.problem.visible);
+        let group = if self.depth() < visible.len() { visible } else { hidden };
+        group.iter().copied().filter(|&variable| !self.is_assigned[variable]).collect()
     }
 
-    /// The constraints to test once this variable has a value.
-    pub fn completed_by(&self, variable: usize) -> Range<usize> {
-        self.problem.completed_by(variable)
+    pub fn unassigned_count(&self, constraint: usize) -> u32 {
+        self.unassigned_counts[constraint]
     }
 
-    /// The constraints that have one variable left once this one has a value.
-    pub fn left_with_one_by(&self, variable: usize) -> Range<usize> {
-        self.problem.left_with_one_by(variable)
+    /// The constraints on an unassigned variable that have another.
+    pub fn shared_by(&self, variable: usize) -> impl Iterator<Item = usize> + '_ {
+        self.problem.constraints_on(variable).filter(|&constraint| self.unassigned_count(constraint) > 1)
     }
 
-    pub fn last_variable(&self, constraint: usize) -> usize {
-        self.problem.constraints[constraint].last
+    /// The constraints whose last variable this was, except those that have filtered its values already.
+    pub fn completed_by(&self, variable: usize) -> Vec<usize> {
+        if self.search != Search::Backtrack && !self.is_wide[variable] {
+            return Vec::new();
+        }
+        self.problem.constraints_on(variable).filter(|&constraint| self.unassigned_count(constraint) == 0).collect()
     }
 
-    pub fn holds(&mut self, constraint: usize) -> bool {
-        self.evaluator.holds(&self.problem.constraints[constraint].condition, &self.values)
+    /// The arcs of the constraints on this variable that have one variable left.
+    pub fn left_with_one_by(&self, variable: usize) -> Vec<Arc> {
+        let constraints = self.problem.constraints_on(variable).filter(|&own| self.unassigned_count(own) == 1);
+        constraints.flat_map(|constraint| self.arcs_of(constraint)).collect()
     }
 
-    /// Whether a constraint would hold if its last variable had this value.
-    pub fn allows(&mut self, constraint: usize, variable: usize, value: i64) -> bool {
-        self.values[self.problem.order[variable]] = value;
-        self.holds(constraint)
+    /// The arcs of the other variables that look to this one for support.
+    pub fn arcs_towards(&self, variable: usize) -> Vec<Arc> {
+        let arcs = self.problem.constraints_on(variable).flat_map(|constraint| self.arcs_of(constraint));
+        arcs.filter(|&(other, _)| other != variable).collect()
+    }
+
+    pub fn all_arcs(&self) -> Vec<Arc> {
+        let constraints = (0..self.problem.constraint_count()).filter(|&own| self.unassigned_count(own) > 1);
+        constraints.flat_map(|constraint| self.arcs_of(constraint)).collect()
+    }
+
+    fn arcs_of(&self, constraint: usize) -> impl Iterator<Item = Arc> + '_ {
+        let open = self.problem.scope(constraint).filter(|&own| !self.is_assigned[own] && !self.is_wide[own]);
+        open.map(move |variable| (variable, constraint))
+    }
+
+    /// A constraint's other unassigned variables, unless their values make too many combinations.
+    pub fn partners(&self, variable: usize, constraint: usize) -> Option<Partners> {
+        let others = || self.problem.scope(constraint).filter(|&own| own != variable && !self.is_assigned[own]);
+        others().try_fold(1u64, |product, own| {
+            Some(product.saturating_mul(self.domain(own).size())).filter(|&product| product <= MOST_COMBINATIONS)
+        })?;
+        Some(others().map(|own| (own, self.domain(own).values().collect())).collect())
     }
 
     pub fn cost(&self) -> i64 {
         self.problem.cost.as_ref().map_or(0, |cost| Evaluator::default().total(cost, &self.values))
     }
 
-    /// The next value to try for the current variable, or `None` when it is time to step back.
-    pub fn next_value(&mut self, variable: usize) -> ControlFlow<Halt, Option<i64>> {
-        if let Some(solution) = &self.replaying {
-            return ControlFlow::Continue(Some(solution[self.problem.order[variable]]));
-        }
-        if let Err(stopped) = self.limits.check() {
-            return ControlFlow::Break(Halt::Stopped(stopped));
-        }
-        if self.untried.len() == variable {
-            self.untried.push(self.domains[variable].clone());
-        }
-        let value = self.untried[variable].bounds().and_then(|(low, high)| {
-            let from = self.random.as_mut().map_or(low, |random| random.random_range(low..=high));
-            self.untried[variable].first_from(from)
-        });
-        match value {
-            Some(value) => self.untried[variable] = without(&self.untried[variable], &ValueSet::only(value)),
-            None => {
-                self.untried.pop();
-                if let Some(previous) = variable.checked_sub(1) {
-                    self.say(previous, |_| format!("step back to {}", self.problem.name_of(previous)));
-                }
-            }
-        }
-        ControlFlow::Continue(value)
+    pub fn tracer(&self) -> Option<Tracer<'a>> {
+        if self.is_replaying { None } else { self.tracer }
     }
 
+    pub fn check_limits(&self) -> ControlFlow<Halt> {
+        self.limits.check().map_or_else(|stopped| ControlFlow::Break(Halt::Stopped(stopped)), ControlFlow::Continue)
+    }
+}
+
+/// Testing.
+impl Network<'_> {
+    /// One *constraint check*: whether the values of a constraint's variables meet it.
+    #[inline]
+    pub fn holds(&mut self, constraint: usize) -> bool {
+        self.statistics.checks += u64::from(!self.is_replaying);
+        self.meets(constraint)
+    }
+
+    /// The same, for what has been counted already.
+    #[inline]
+    pub fn meets(&mut self, constraint: usize) -> bool {
+        self.problem.parts(constraint).iter().all(|part| part.holds(&self.values, &mut self.evaluator))
+    }
+
+    /// Whether a constraint would hold if its last variable had this value.
+    pub fn allows(&mut self, constraint: usize, variable: usize, value: i64) -> bool {
+        self.values[variable] = value;
+        self.holds(constraint)
+    }
+
+    /// The values of a constraint's last variable that would break it.
+    pub fn breaking_values(&mut self, variable: usize, constraint: usize) -> ValueSet {
+        let domain = self.domain(variable).clone();
+        domain.values().filter(|&value| !self.allows(constraint, variable, value)).collect()
+    }
+
+    /// How many values of a variable break no constraint with the assigned ones.
+    pub fn count_legal_values(&mut self, variable: usize) -> u64 {
+        let domain = self.domain(variable).clone();
+        if self.is_wide[variable] {
+            return domain.size();
+        }
+        let last: Vec<usize> =
+            self.problem.constraints_on(variable).filter(|&own| self.unassigned_count(own) == 1).collect();
+        let is_legal = |&value: &i64| last.iter().all(|&own| self.allows(own, variable, value));
+        domain.values().filter(is_legal).count() as u64
+    }
+
+    /// Whether the partners have values with which this one meets the constraint.
+    pub fn has_support(&mut self, variable: usize, value: i64, constraint: usize, partners: &Partners) -> bool {
+        self.values[variable] = value;
+        self.any_combination(partners, |network| network.holds(constraint))
+    }
+
+    fn any_combination(&mut self, partners: &Partners, mut test: impl FnMut(&mut Self) -> bool) -> bool {
+        (0..partners.iter().map(|(_, values)| values.len()).product()).any(|mut rest: usize| {
+            for (variable, values) in partners.iter().rev() {
+                self.values[*variable] = values[rest % values.len()];
+                rest /= values.len();
+            }
+            test(self)
+        })
+    }
+
+    /// The place among a constraint's parts of the first that the values break.
+    fn first_broken(&mut self, constraint: usize) -> Option<usize> {
+        self.problem.parts(constraint).iter().position(|part| !part.holds(&self.values, &mut self.evaluator))
+    }
+}
+
+/// Changing.
+impl Network<'_> {
     pub fn assign(&mut self, variable: usize, value: i64) {
-        let declared = self.problem.order[variable];
-        self.values[declared] = value;
-        self.statistics.nodes += u64::from(self.replaying.is_none());
-        self.say(variable, |tracer| format!("try {}", tracer.placement(declared, value)));
+        let only = ValueSet::only(value);
+        self.tracer().inspect(|tracer| tracer.tell(tracer.choice(EventKind::Try, self.depth(), variable, &only)));
+        self.statistics.nodes += u64::from(!self.is_replaying);
+        self.assigned.push(variable);
+        self.candidates.set(self.depth(), variable, only);
+        (self.values[variable], self.is_assigned[variable]) = (value, true);
+        self.problem.constraints_on(variable).for_each(|constraint| self.unassigned_counts[constraint] -= 1);
+    }
+
+    /// Takes back the latest assignment, and puts back the values that were removed since.
+    pub fn unassign(&mut self) {
+        let Some(variable) = self.assigned.pop() else { return };
+        self.candidates.undo_to(self.depth());
+        self.is_assigned[variable] = false;
+        self.problem.constraints_on(variable).for_each(|constraint| self.unassigned_counts[constraint] += 1);
     }
 
     /// Takes away values that `constraint` rules out.
@@ -145,60 +302,49 @@ impl<'a> Network<'a> {
         if lost.is_empty() {
             return;
         }
-        let (left, depth) = (without(&self.domains[variable], lost), self.untried.len());
-        self.say(depth, |tracer| {
-            let list = |values: &ValueSet| tracer.values(self.problem.order[variable], values.values());
-            let leaving = if left.is_empty() { "nothing".to_owned() } else { list(&left) };
-            let (name, rule) = (self.problem.name_of(variable), self.problem.describe(constraint));
-            format!("{name} loses {}, leaving {leaving}  ({rule})", list(lost))
-        });
+        if let Some(tracer) = self.tracer() {
+            self.tell_removal(tracer, variable, lost, constraint);
+        }
+        let left = self.domain(variable).without(lost);
         if left.is_empty() {
-            self.statistics.failures += u64::from(depth > 0);
-            self.say(depth, |_| format!("dead end: no value is left for {}", self.problem.name_of(variable)));
+            self.count_dead_end(constraint);
         }
-        self.trail.push((variable, std::mem::replace(&mut self.domains[variable], left)));
-    }
-
-    pub fn checkpoint(&self) -> usize {
-        self.trail.len()
-    }
-
-    /// Puts back the values removed since the checkpoint.
-    pub fn restore(&mut self, checkpoint: usize) {
-        for (variable, domain) in self.trail.drain(checkpoint..).rev() {
-            self.domains[variable] = domain;
-        }
+        self.candidates.set(self.depth(), variable, left);
     }
 
     pub fn report_broken(&mut self, constraint: usize) {
-        self.statistics.failures += u64::from(!self.untried.is_empty());
-        self.say(self.untried.len(), |_| format!("dead end: this breaks {}", self.problem.describe(constraint)));
-    }
-
-    pub fn report_solution(&mut self) -> ControlFlow<Halt> {
-        if self.replaying.take().is_some() || self.cost_to_beat.is_some_and(|best| self.cost() >= best) {
-            return ControlFlow::Continue(());
-        }
-        self.say(self.untried.len(), |_| "solution".to_owned());
-        // Other values of the hidden variables would give the same solution again.
-        self.untried[self.problem.visible..].fill(ValueSet::default());
-        if let Some(count) = &mut self.count {
-            *count += 1;
-            return ControlFlow::Continue(());
-        }
-        self.replaying = Some(self.values.clone());
-        ControlFlow::Break(Halt::Solution)
-    }
-
-    fn say(&self, depth: usize, line: impl FnOnce(&Tracer<'_>) -> String) {
-        if let Some(tracer) = &self.tracer
-            && self.replaying.is_none()
-        {
-            tracer.say(depth, &line(tracer));
+        self.count_dead_end(constraint);
+        if let Some(tracer) = self.tracer() {
+            let reason = self.first_broken(constraint).map(|part| self.problem.parts(constraint)[part].reason);
+            tracer.broken(self.depth(), &tracer.names(reason));
         }
     }
-}
 
-fn without(values: &ValueSet, removed: &ValueSet) -> ValueSet {
-    values.intersection(&removed.complement())
+    fn count_dead_end(&mut self, constraint: usize) {
+        self.statistics.failures += u64::from(self.depth() > 0);
+        self.dead_ends[constraint] += 1;
+    }
+
+    /// Values that fall to different rules are told apart.
+    fn tell_removal(&mut self, tracer: Tracer<'_>, variable: usize, lost: &ValueSet, constraint: usize) {
+        let (partners, mut groups) = (self.partners(variable, constraint).unwrap_or_default(), Vec::new());
+        for value in lost.values() {
+            let mut parts = BTreeSet::new();
+            self.values[variable] = value;
+            self.any_combination(&partners, |network| {
+                parts.extend(network.first_broken(constraint));
+                false
+            });
+            groups.push((tracer.names(parts.iter().map(|&part| self.problem.parts(constraint)[part].reason)), value));
+        }
+        let (mut left, partner) = (self.domain(variable).clone(), (partners.len() == 1).then(|| partners[0].0));
+        while let Some((rule, _)) = groups.first().cloned() {
+            let lost: ValueSet = groups.extract_if(.., |(own, _)| *own == rule).map(|(_, value)| value).collect();
+            left = left.without(&lost);
+            tracer.removal(self.depth(), variable, [&lost, &left], partner, &rule);
+            if left.is_empty() {
+                tracer.ran_out(self.depth(), variable, &rule);
+            }
+        }
+    }
 }

@@ -1,142 +1,148 @@
-//! A model as a textbook states it: variables in order, and constraints sorted by when they apply.
+//! A model as a textbook states it: variables in order, and one constraint for each set of variables.
 
 use std::any::Any;
 use std::ops::Range;
 
-use crate::compile::Job;
+use smallvec::SmallVec;
+
 use crate::constraints::AllDifferent;
 use crate::engine::{Limits, Stopped};
-use crate::model::{Expr, Kind, Model, Premise, ValueSet};
+use crate::model::{Evaluator, Expr, Kind, Model, Premise};
+use crate::search::trace::Reason;
 
-/// Domains with more values are tried but not filtered.
-pub(super) const MOST_FILTERED: u64 = 1 << 16;
 /// A longer all-different stays whole instead of counting as its pairs.
 const LONGEST_PAIRED: usize = 1500;
 
-/// When a constraint is used.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Moment {
-    /// It has no variable, and is tested before the search.
-    Constant,
-    /// It has one, which it filters before the search.
-    Unary,
-    /// It is tested once this variable has a value.
-    Completed(usize),
-    /// It filters its last variable once this one has a value.
-    OneLeft(usize),
+/// One of the things that a constraint asks.
+pub(super) struct Part {
+    /// Ascending.
+    scope: SmallVec<[u32; 2]>,
+    test: Test,
+    pub reason: Reason,
 }
 
-pub(super) struct Constraint {
-    pub condition: Expr,
-    pub last: usize,
-    moment: Moment,
-    premise: Premise,
+enum Test {
+    /// The first of two variables is not the second plus this. Most parts are such, and need no expression.
+    Differs(i64),
+    Holds(Expr),
 }
 
-pub(super) struct Problem<'a> {
-    model: &'a Model,
+pub(super) struct Problem {
     /// The model's variables in the order declared, hidden ones last.
     pub order: Vec<usize>,
     /// How many of those tell solutions apart.
     pub visible: usize,
-    /// Sorted by their moments.
-    pub constraints: Vec<Constraint>,
     pub cost: Option<Expr>,
+    /// Sorted by their scopes.
+    parts: Vec<Part>,
+    constraints: Vec<Range<u32>>,
+    /// By variable. Those with a single variable are left out, unless they must be tested in the search.
+    constraints_on: Vec<Vec<u32>>,
 }
 
-impl<'a> Problem<'a> {
-    /// The problem, and its domains. Only with `forward` do constraints filter during the search.
+impl Problem {
+    /// The model's clues and rules, and perhaps what a solution must meet to beat the best so far.
     pub fn new(
-        model: &'a Model,
+        model: &Model,
         cost: Option<Expr>,
-        forward: bool,
+        improvement: Option<Expr>,
         limits: &Limits,
-    ) -> Result<(Problem<'a>, Vec<ValueSet>), Stopped> {
+    ) -> Result<Problem, Stopped> {
         let (mut order, hidden): (Vec<usize>, Vec<usize>) =
             (0..model.variable_count()).partition(|&variable| model.is_visible(variable));
         let visible = if cost.is_some() { model.variable_count() } else { order.len() };
         order.extend(hidden);
-        let domains = starting_domains(model, &order, limits)?;
-        let mut positions = vec![0; order.len()];
-        for (position, &variable) in order.iter().enumerate() {
-            positions[variable] = position;
-        }
         let clues = model.supplied_clues().map(|clue| (model.clues[clue].condition(), Premise::Clue(clue)));
         let rules = model.requirements.iter().map(|rule| (rule.condition.clone(), Premise::Rule(rule.rule)));
-        let mut constraints = Vec::new();
-        for (whole, premise) in clues.chain(rules) {
-            for condition in pairwise(&whole) {
+        let stated = clues.chain(rules).map(|(condition, premise)| (condition, Reason::Stated(premise)));
+        let mut parts = Vec::new();
+        for (whole, reason) in stated.chain(improvement.map(|condition| (condition, Reason::Objective))) {
+            for part in split(&whole, reason) {
                 limits.check()?;
-                let mut scope: Vec<usize> = condition.variables().into_iter().map(|own| positions[own]).collect();
-                scope.sort_unstable();
-                let moment = match scope[..] {
-                    [] => Moment::Constant,
-                    [.., last] if domains[last].size() > MOST_FILTERED => Moment::Completed(last),
-                    [_] => Moment::Unary,
-                    [.., previous, _] if forward => Moment::OneLeft(previous),
-                    [.., last] => Moment::Completed(last),
-                };
-                constraints.push(Constraint { condition, last: scope.pop().unwrap_or(0), moment, premise });
+                parts.push(part);
             }
         }
-        constraints.sort_by_key(|constraint| constraint.moment);
-        Ok((Problem { model, order, visible, constraints, cost }, domains))
+        parts.sort_by(|one, other| one.scope.cmp(&other.scope));
+        let (mut constraints, mut constraints_on) = (Vec::<Range<u32>>::new(), vec![Vec::new(); order.len()]);
+        for same in parts.chunk_by(|one, other| one.scope == other.scope) {
+            same[0].scope.iter().for_each(|&own| constraints_on[own as usize].push(constraints.len() as u32));
+            let start = constraints.last().map_or(0, |previous| previous.end);
+            constraints.push(start..start + same.len() as u32);
+        }
+        Ok(Problem { order, visible, cost, parts, constraints, constraints_on })
     }
 
-    pub fn used_at(&self, moment: Moment) -> Range<usize> {
-        let start = self.constraints.partition_point(|constraint| constraint.moment < moment);
-        start..start + self.constraints[start..].partition_point(|constraint| constraint.moment == moment)
+    pub fn constraint_count(&self) -> usize {
+        self.constraints.len()
     }
 
-    pub fn completed_by(&self, variable: usize) -> Range<usize> {
-        self.used_at(Moment::Completed(variable))
+    pub fn parts(&self, constraint: usize) -> &[Part] {
+        let Range { start, end } = self.constraints[constraint];
+        &self.parts[start as usize..end as usize]
     }
 
-    pub fn left_with_one_by(&self, variable: usize) -> Range<usize> {
-        self.used_at(Moment::OneLeft(variable))
+    pub fn scope(&self, constraint: usize) -> impl ExactSizeIterator<Item = usize> + '_ {
+        self.parts(constraint)[0].scope.iter().map(|&variable| variable as usize)
     }
 
-    pub fn name_of(&self, variable: usize) -> String {
-        self.model.name_of(self.order[variable])
+    pub fn constraints_on(&self, variable: usize) -> impl Iterator<Item = usize> + '_ {
+        self.constraints_on[variable].iter().map(|&constraint| constraint as usize)
     }
 
-    /// The rule or clue that a constraint comes from.
-    pub fn describe(&self, constraint: usize) -> String {
-        match self.constraints[constraint].premise {
-            Premise::Rule(rule) => self.model.rules[rule].text(),
-            Premise::Clue(clue) => format!("the clue {}", self.model.describe_clue(clue)),
+    /// Takes out a constraint on one variable, whose domain now says the same.
+    pub fn retire(&mut self, variable: usize, constraint: usize) {
+        self.constraints_on[variable].retain(|&own| own as usize != constraint);
+    }
+}
+
+impl Part {
+    fn new(condition: Expr, reason: Reason) -> Part {
+        let scope = condition.variables().into_iter().map(|variable| variable as u32).collect();
+        Part { scope, test: Test::Holds(condition), reason }
+    }
+
+    fn differing(one: &Expr, other: &Expr, reason: Reason) -> Part {
+        let quick = shifted_variable(one).zip(shifted_variable(other)).and_then(|(one, other)| {
+            let (first, second) = (one.min(other), one.max(other));
+            let test = Test::Differs(second.1.checked_sub(first.1)?);
+            (first.0 != second.0).then(|| Part { scope: [first.0, second.0].into(), test, reason })
+        });
+        quick.unwrap_or_else(|| Part::new(Expr::holds(|values: &[i64]| values[0] != values[1], [one, other]), reason))
+    }
+
+    #[inline]
+    pub fn holds(&self, values: &[i64], evaluator: &mut Evaluator) -> bool {
+        match &self.test {
+            Test::Differs(offset) => {
+                values[self.scope[1] as usize].checked_add(*offset) != Some(values[self.scope[0] as usize])
+            }
+            Test::Holds(condition) => evaluator.holds(condition, values),
         }
     }
 }
 
-/// The declared domains. Only those too wide to filter are first narrowed by propagation.
-fn starting_domains(model: &Model, order: &[usize], limits: &Limits) -> Result<Vec<ValueSet>, Stopped> {
-    let mut domains: Vec<ValueSet> =
-        order.iter().map(|&variable| model.declaration_of(variable).domain.clone()).collect();
-    if domains.iter().any(|domain| domain.size() > MOST_FILTERED) {
-        let plan = Job { dense: false, ..Job::new(model, model.conditions()) }.compile(limits)?;
-        for (domain, &variable) in domains.iter_mut().zip(order).filter(|(domain, _)| domain.size() > MOST_FILTERED) {
-            let (root, view) = (&plan.engine.domains, plan.views[variable]);
-            *domain = if plan.engine.is_refuted() {
-                ValueSet::default()
-            } else {
-                domain.intersection(&ValueSet::between(root.min(view), root.max(view)))
-            };
-        }
-    }
-    Ok(domains)
-}
-
-fn pairwise(condition: &Expr) -> Box<dyn Iterator<Item = Expr> + '_> {
+/// An all-different counts as its pairs, and a conjunction as its conjuncts.
+fn split(condition: &Expr, reason: Reason) -> Box<dyn Iterator<Item = Part> + '_> {
     match condition.kind() {
         Kind::Holds(constraint, entries)
             if (&**constraint as &dyn Any).is::<AllDifferent>() && entries.len() <= LONGEST_PAIRED =>
         {
-            let differ = |values: &[i64]| values[0] != values[1];
             Box::new(entries.iter().enumerate().flat_map(move |(count, one)| {
-                entries[..count].iter().map(move |other| Expr::holds(differ, [one, other]))
+                entries[..count].iter().map(move |other| Part::differing(one, other, reason))
             }))
         }
-        _ => Box::new(condition.conjuncts().into_iter()),
+        _ => Box::new(condition.conjuncts().into_iter().map(move |conjunct| Part::new(conjunct, reason))),
+    }
+}
+
+/// An expression as a variable plus a constant, if it is that.
+fn shifted_variable(expr: &Expr) -> Option<(u32, i64)> {
+    match expr.kind() {
+        _ if expr.condition().is_some() => None,
+        Kind::Variable(variable) => Some((*variable, 0)),
+        Kind::Linear { factors, operands, constant } if factors[..] == [1] => {
+            Some((operands[0].as_variable()? as u32, *constant))
+        }
+        _ => None,
     }
 }
