@@ -22,6 +22,7 @@ mod import;
 mod invocation;
 mod list;
 mod lsp;
+mod new;
 mod options;
 mod output;
 mod page;
@@ -152,8 +153,8 @@ fn dispatch(command: Command, registry: &Registry, interruption: &Limits) -> Res
         Command::Generate(arguments) => generate::run(arguments, &invocation(&arguments.options)),
         Command::Import { link } => import::run(link, registry, interruption),
         Command::Fzn(arguments) => fzn::run(arguments, interruption),
-        Command::List { words } => list::list(registry, words),
-        Command::New { genre } => list::new(genre),
+        Command::List { words } => list::run(registry, words),
+        Command::New { genre } => new::run(genre),
         Command::Fmt(arguments) => fmt::run(arguments, interruption),
         Command::Lsp { .. } => lsp::run(registry),
         Command::Completions { shell } => {

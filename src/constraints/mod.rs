@@ -28,7 +28,7 @@ mod shave;
 mod sum_of_two;
 mod table;
 
-pub(crate) use all_different::{AllDifferent, all_different_pieces, common_window};
+pub(crate) use all_different::{AllDifferent, AllDifferentExcept, all_different_pieces, common_window};
 pub(crate) use apart::Apart;
 pub(crate) use arithmetic::{Division, Part, as_division};
 pub(crate) use circuit::{Circuit, circuit};
@@ -47,29 +47,29 @@ pub(crate) use sum_of_two::SumOfTwo;
 pub(crate) use table::Table;
 
 use crate::engine::{Var, Wake};
-use crate::model::Registry;
+use crate::model::{Group, Registry};
 
 pub(crate) type Registration = fn(&mut Registry);
 
 /// Each built-in, under its heading in `csp list`.
-pub(crate) const BUILT_INS: &[(&str, Registration)] = &[
-    ("Core", all_different::register),
-    ("Core", arithmetic::register),
-    ("Core", extremum::register),
-    ("Global", all_different::register_except),
-    ("Global", automaton::register),
-    ("Global", circuit::register),
-    ("Global", distinct_count::register),
-    ("Global", inverse::register),
-    ("Global", leading::register),
-    ("Global", lex::register),
-    ("Global", ordering::register),
-    ("Global", table::register),
-    ("Planning", cardinality::register),
-    ("Planning", packing::bins::register),
-    ("Planning", packing::rectangles::register),
-    ("Planning", scheduling::register),
-    ("Graph", graph::register),
+pub(crate) const BUILT_INS: &[(Group, Registration)] = &[
+    (Group::Core, all_different::register),
+    (Group::Core, arithmetic::register),
+    (Group::Core, extremum::register),
+    (Group::Global, all_different::register_except),
+    (Group::Global, automaton::register),
+    (Group::Global, circuit::register),
+    (Group::Global, distinct_count::register),
+    (Group::Global, inverse::register),
+    (Group::Global, leading::register),
+    (Group::Global, lex::register),
+    (Group::Global, ordering::register),
+    (Group::Global, table::register),
+    (Group::Planning, cardinality::register),
+    (Group::Planning, packing::bins::register),
+    (Group::Planning, packing::rectangles::register),
+    (Group::Planning, scheduling::register),
+    (Group::Graph, graph::register),
 ];
 
 fn watch_all<'a>(variables: impl IntoIterator<Item = &'a Var>, wake: Wake) -> Vec<(Var, Wake)> {

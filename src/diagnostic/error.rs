@@ -90,7 +90,7 @@ impl Error {
     }
 
     pub(crate) fn with_any_help(self, help: Option<impl AsRef<str>>) -> Error {
-        help.into_iter().fold(self, Error::with_help)
+        if let Some(help) = help { self.with_help(help) } else { self }
     }
 
     pub(crate) fn labelled(mut self, span: &Span, label: impl AsRef<str>) -> Error {

@@ -1,11 +1,9 @@
 //! The predicates that a file may call, and what each means.
 
-use std::sync::LazyLock;
-
 use super::term::{Scalar, Term};
-use crate::constraints::{Division, Table, Task, circuit, inverse, lex_order};
+use crate::constraints::{AllDifferentExcept, Division, Table, Task, circuit, inverse, lex_order};
 use crate::diagnostic::text;
-use crate::model::{Expr, Registry, Value, ValueSet};
+use crate::model::{Expr, ValueSet};
 
 /// The arguments of a call, as expressions.
 pub(super) struct Operands<'a> {
@@ -99,7 +97,7 @@ static BUILTINS: &[Builtin] = &[
     builtin(&["array_bool_xor"], "V", |given| parity(&given.list(0))),
     // The globals that `mznlib` passes through.
     builtin(&["fzn_all_different_int"], "V", |given| Expr::all_different(given.list(0))),
-    builtin(&["fzn_alldifferent_except_0"], "V", all_different_except_zero),
+    builtin(&["fzn_alldifferent_except_0"], "V", |given| Expr::holds(AllDifferentExcept(0), given.list(0))),
     builtin(&["fzn_lex_less_int", "fzn_lex_less_bool"], "VV", |given| lex_order(&given.list(0), &given.list(1), true)),
     builtin(&["fzn_lex_lesseq_int", "fzn_lex_lesseq_bool"], "VV", |given| {
         lex_order(&given.list(0), &given.list(1), false)
@@ -183,13 +181,6 @@ fn largest_base(exponent: u32) -> i64 {
 fn table(given: &Operands<'_>) -> Expr {
     let (entries, values): (_, Vec<i64>) = (given.list(0), given.constants(1).collect());
     Expr::holds(Table::new(values.chunks(entries.len()).map(<[i64]>::to_vec).collect()), entries)
-}
-
-fn all_different_except_zero(given: &Operands<'_>) -> Expr {
-    static LIBRARY: LazyLock<Registry> = LazyLock::new(Registry::default);
-    let entries = Value::list(given.list(0).into_iter().map(|entry| Value::Term(entry, None)));
-    let definition = LIBRARY.get("all_different_except").expect("it is built in");
-    definition.call(&[entries, Value::Integer(0)]).and_then(|value| value.scalar()).expect("the entries are numbers")
 }
 
 /// How a call's last argument relates to the rest.

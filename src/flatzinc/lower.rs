@@ -151,8 +151,7 @@ impl Lowering<'_> {
     }
 
     fn located(&self, error: Error, line: usize) -> Error {
-        let help = miette::Diagnostic::help(&error).map(|help| help.to_string());
-        error_at(&self.program.name, line, error.message()).with_any_help(help)
+        error_at(&self.program.name, line, error.message()).with_any_help(error.suggestion())
     }
 
     fn finish(mut self) -> Result<Lowered> {

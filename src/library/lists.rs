@@ -1,7 +1,7 @@
 //! Functions of one list.
 
 use crate::diagnostic::Error;
-use crate::model::{Expr, Registry, Value};
+use crate::model::{Expr, Group, Registry, Value};
 
 pub(super) fn register(registry: &mut Registry) {
     registry
@@ -47,7 +47,7 @@ pub(super) fn register(registry: &mut Registry) {
             Ok(Value::list((0..axis.length).map(|position| axis.key(position))))
         },
     );
-    registry.group = "Global";
+    registry.group = Group::Global;
     registry.define(
         "from_digits(digits...)",
         "the number with these decimal digits, most significant first",

@@ -9,28 +9,25 @@ mod ordering;
 mod text;
 
 use crate::constraints::{BUILT_INS, Registration};
-use crate::model::Registry;
-
-/// The headings of `csp list`, in order.
-pub(crate) const GROUPS: [&str; 6] = ["Core", "Global", "Geometry", "Graph", "Text", "Your own"];
+use crate::model::{Group, Registry};
 
 impl Registry {
     /// The standard library.
     pub fn standard() -> Registry {
-        let functions: [(&str, Registration); 6] = [
-            ("Core", lists::register),
-            ("Core", numbers::register),
-            ("Core", ordering::register),
-            ("Core", grids::register),
-            ("Geometry", geometry::register),
-            ("Text", text::register),
+        let functions: [(Group, Registration); 6] = [
+            (Group::Core, lists::register),
+            (Group::Core, numbers::register),
+            (Group::Core, ordering::register),
+            (Group::Core, grids::register),
+            (Group::Geometry, geometry::register),
+            (Group::Text, text::register),
         ];
         let mut registry = Registry::empty();
-        for (group, register) in functions.iter().chain(BUILT_INS) {
+        for &(group, register) in functions.iter().chain(BUILT_INS) {
             registry.group = group;
             register(&mut registry);
         }
-        registry.group = GROUPS[GROUPS.len() - 1];
+        registry.group = Group::YourOwn;
         registry
     }
 }

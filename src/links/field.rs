@@ -1,11 +1,12 @@
 //! One stretch of a link: a codec, and the parameters that its codes go to.
 
-use super::codecs::{self, Codec, Extent, Place, room_cells};
-use super::cursor::{Cursor, Size, unread_rule};
-use super::parameters::{Parameters, unwritable};
-use super::sheet::position;
+use super::board::{Board, lines};
+use super::codecs::{self, Codec, Extent, Place};
+use super::cursor::{Cursor, unread_rule};
+use super::parameters::Parameters;
+use super::sheet::position_at;
 use crate::diagnostic::{Error, Result};
-use crate::model::{Array, Value};
+use crate::model::Value;
 
 /// As in `top[columns] left[rows] = hex 1:A 2:B`.
 pub(super) struct Field<'a> {
@@ -26,70 +27,6 @@ pub(super) struct Field<'a> {
 struct Target<'a> {
     parameters: Vec<&'a str>,
     place: Place,
-}
-
-/// The size of a board, and the places of each room's cells.
-pub(super) struct Board {
-    pub size: Size,
-    pub rooms: Vec<Vec<usize>>,
-}
-
-impl Board {
-    fn count(&self, place: Place) -> usize {
-        match place {
-            Place::Cells => self.size.area(),
-            Place::Points => self.size.points().area(),
-            Place::Rooms => self.rooms.len(),
-            Place::Columns => self.size.width,
-            Place::Rows => self.size.height,
-            Place::Single => 1,
-        }
-    }
-
-    fn value(&self, place: Place, mut clues: Vec<Value>) -> Value {
-        let grid = |size: Size, clues| Array::grid(size.height, size.width, clues).into();
-        match place {
-            Place::Cells => grid(self.size, clues),
-            Place::Points => grid(self.size.points(), clues),
-            Place::Rooms => {
-                let mut cells = vec![Value::Blank; self.size.area()];
-                self.rooms.iter().zip(clues).for_each(|(room, clue)| cells[room[0]] = clue);
-                grid(self.size, cells)
-            }
-            Place::Columns | Place::Rows => Value::list(clues),
-            Place::Single => clues.remove(0),
-        }
-    }
-
-    fn clues(&self, place: Place, value: &Value) -> Result<Vec<Value>> {
-        let clues = match place {
-            Place::Single => vec![value.clone()],
-            Place::Columns | Place::Rows => lines(value)?,
-            Place::Cells | Place::Points | Place::Rooms => value.grid()?.array.items.clone(),
-        };
-        if clues.len() != self.count(if place == Place::Rooms { Place::Cells } else { place }) {
-            return Err(unwritable("clues that do not fit the board"));
-        }
-        if place != Place::Rooms {
-            return Ok(clues);
-        }
-        let only_clue = |room: &Vec<usize>| {
-            let mut found = room.iter().map(|&cell| &clues[cell]).filter(|clue| !clue.is_blank());
-            let first = found.next().unwrap_or(&Value::Blank);
-            let agree = found.all(|other| other.same_constant(first));
-            if agree { Ok(first.clone()) } else { Err(unwritable("two clues in one room")) }
-        };
-        self.rooms.iter().map(only_clue).collect()
-    }
-}
-
-/// The items of a list, or the rows of a grid.
-fn lines(value: &Value) -> Result<Vec<Value>> {
-    let array = value.array()?;
-    Ok(match array.lengths()[..] {
-        [_, width @ 1..=usize::MAX] => array.items.chunks(width).map(|row| Value::list(row.to_vec())).collect(),
-        _ => array.items.clone(),
-    })
 }
 
 impl<'a> Field<'a> {
@@ -140,7 +77,7 @@ impl<'a> Field<'a> {
             let cells = codes.iter_mut().enumerate().filter(|(_, code)| code.same_constant(listed));
             let positions = cells.map(|(place, code)| {
                 *code = Value::Blank;
-                position(place / board.size.width + 1, place % board.size.width + 1)
+                position_at(place, board.size.width)
             });
             settings.push((*parameter, Value::list(positions)));
         }
@@ -180,7 +117,7 @@ impl<'a> Field<'a> {
         if let Some((listed, parameter)) = &self.listing {
             let cells = parameters.needed(parameter)?.array()?;
             for (place, code) in codes.iter_mut().enumerate() {
-                let own = position(place / board.size.width + 1, place % board.size.width + 1);
+                let own = position_at(place, board.size.width);
                 if cells.items.iter().any(|cell| cell.same_constant(&own)) {
                     *code = listed.clone();
                 }
@@ -228,10 +165,4 @@ impl<'a> Target<'a> {
         };
         Some(Target { parameters: names.split('+').collect(), place })
     }
-}
-
-/// The rooms of a map, or none if it is no map of the board.
-pub(super) fn rooms_of(map: &Value, size: Size) -> Vec<Vec<usize>> {
-    let map = map.grid().ok().filter(|grid| (grid.height, grid.width) == (size.height, size.width));
-    map.map_or(Vec::new(), |grid| room_cells(&grid.array.items))
 }

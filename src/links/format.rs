@@ -2,8 +2,9 @@
 //!
 //! `docs/links.md` describes its clauses.
 
+use super::board::Board;
 use super::cursor::{Cursor, Size, unread_rule};
-use super::field::{Board, Field, rooms_of};
+use super::field::Field;
 use super::parameters::Parameters;
 use super::sheet::Sheet;
 use crate::diagnostic::{Error, Result, text};
@@ -48,9 +49,14 @@ fn names(line: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Format<'static> {
-    /// Every name by which a site knows a bundled genre.
+    /// The names by which a site knows a genre.
+    pub fn names_of(genre: Genre, site: &str) -> impl Iterator<Item = &'static str> + use<> {
+        lines(site, genre.source()).into_iter().flat_map(names)
+    }
+
+    /// The same for all bundled genres.
     pub fn known_names(site: &'static str) -> impl Iterator<Item = &'static str> {
-        Genre::all().flat_map(move |genre| lines(site, genre.source())).flat_map(names)
+        Genre::all().flat_map(move |genre| Format::names_of(genre, site))
     }
 
     /// Reads the data of a link, by the format that has its name and needs the most of its flags.
@@ -126,11 +132,11 @@ impl<'a> Format<'a> {
 
     fn read(&self, stated: Size, data: &str) -> Result<Vec<(&'a str, Value)>> {
         let size = Size::new(stated.height + self.margin.0, stated.width + self.margin.1)?;
-        let (mut cursor, mut board, mut settings) = (Cursor::new(data), Board { size, rooms: Vec::new() }, Vec::new());
+        let (mut cursor, mut board, mut settings) = (Cursor::new(data), Board::new(size, None), Vec::new());
         for (place, field) in self.fields.iter().enumerate() {
             settings.extend(field.read(&mut cursor, &board)?);
             if place == 0 {
-                board.rooms = rooms_of(&settings[0].1, size);
+                board = Board::new(size, Some(&settings[0].1));
             }
             cursor.skip(',');
         }
@@ -151,7 +157,7 @@ impl<'a> Format<'a> {
         self.fields.iter().try_for_each(|field| field.measure(parameters, &mut sides))?;
         let size = Size::new(sides.0, sides.1)?;
         let map = self.fields.first().and_then(|field| parameters.get(field.parameter()));
-        let board = Board { size, rooms: map.map_or(Vec::new(), |map| rooms_of(map, size)) };
+        let board = Board::new(size, map);
         Ok((size, self.fields.iter().map(|field| field.write(parameters, &board)).collect::<Result<_>>()?))
     }
 }

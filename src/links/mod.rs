@@ -4,6 +4,7 @@
 //! genre's parameters are spelled in a link is a comment line in its own file, which `format` parses, over
 //! the shared `codecs`.
 
+mod board;
 mod codecs;
 mod cursor;
 mod export;
@@ -20,6 +21,9 @@ mod tatham;
 pub(crate) use export::export;
 pub use import::Import;
 
-/// The words that begin a format's line in a genre's file.
+/// Each site that has links for a genre, with its names for that genre.
 #[cfg(feature = "cli")]
-pub(crate) const SITES: [&str; 3] = [puzz_link::SITE, f_puzzles::SITE, tatham::SITE];
+pub(crate) fn names_on_sites(genre: crate::lang::Genre) -> String {
+    let on_site = |site| format::Format::names_of(genre, site).map(move |name| format!("{site}: {name}"));
+    [puzz_link::SITE, f_puzzles::SITE, tatham::SITE].into_iter().flat_map(on_site).collect::<Vec<_>>().join(" ")
+}

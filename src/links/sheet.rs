@@ -48,3 +48,8 @@ pub(super) fn word(word: &str) -> Value {
 pub(super) fn position(row: usize, column: usize) -> Value {
     Value::tuple(vec![number(row), number(column)])
 }
+
+/// The position of the cell at a place in row-by-row order.
+pub(super) fn position_at(place: usize, width: usize) -> Value {
+    position(place / width + 1, place % width + 1)
+}

@@ -3,7 +3,7 @@
 use super::codecs::{Extent, read_decimals, read_solo_walls, room_cells};
 use super::cursor::{Cursor, Size, unread_rule};
 use super::format::Format;
-use super::sheet::{Sheet, number, position};
+use super::sheet::{Sheet, number, position_at};
 use crate::diagnostic::{Error, Result};
 use crate::model::{Array, Value};
 
@@ -71,7 +71,7 @@ fn read_solo(box_rows: usize, box_columns: usize, flags: &[&str], cursor: &mut C
         let totals = read_decimals(cursor, Extent::cells(size))?;
         let cage = |cells: &Vec<usize>| {
             let total = cells.iter().map(|&cell| &totals[cell]).find(|total| !total.is_blank());
-            let positions = cells.iter().map(|cell| position(cell / side + 1, cell % side + 1));
+            let positions = cells.iter().map(|&cell| position_at(cell, side));
             Value::tuple(vec![total.cloned().unwrap_or(Value::Blank), Value::list(positions)])
         };
         settings.push(("cages", Value::list(cages.iter().map(cage))));

@@ -99,6 +99,11 @@ impl Value {
         }
     }
 
+    /// The items of a list or array. Any other value is its own only item.
+    pub fn one_or_several(&self) -> &[Value] {
+        if let Value::Array(array) = self { &array.items } else { std::slice::from_ref(self) }
+    }
+
     /// An array with rectangular nested lists as further axes.
     pub fn rectangular(&self) -> Result<Arc<Array>> {
         let mut array = self.array()?;

@@ -39,7 +39,7 @@ pub use expr::Expr;
 pub(crate) use expr::Kind;
 pub(crate) use grid::Grid;
 pub(crate) use parts::*;
-pub(crate) use registry::Definition;
+pub(crate) use registry::{Definition, Group};
 pub use registry::{Registry, Synopsis};
 pub use residual::Residual;
 pub use set::ValueSet;

@@ -25,10 +25,7 @@ pub(crate) struct Declaration {
 
 impl Declaration {
     pub fn terms(&self) -> &[Value] {
-        match &self.value {
-            Value::Array(array) => &array.items,
-            single => std::slice::from_ref(single),
-        }
+        self.value.one_or_several()
     }
 
     pub fn indices(&self, variable: usize) -> Vec<Value> {

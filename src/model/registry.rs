@@ -11,13 +11,39 @@ use crate::diagnostic::{Error, Result, text};
 
 type Body = dyn Fn(&Arguments<'_>) -> Result<Value> + Send + Sync;
 
+/// The headings of `csp list`, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Group {
+    Core,
+    Global,
+    Planning,
+    Geometry,
+    Graph,
+    Text,
+    YourOwn,
+}
+
+impl Group {
+    fn name(self) -> &'static str {
+        match self {
+            Group::Core => "Core",
+            Group::Global => "Global",
+            Group::Planning => "Planning",
+            Group::Geometry => "Geometry",
+            Group::Graph => "Graph",
+            Group::Text => "Text",
+            Group::YourOwn => "Your own",
+        }
+    }
+}
+
 /// One function of a registry.
 #[derive(Clone)]
 pub(crate) struct Definition {
     /// Such as `table(xs, tuples)`.
     pub signature: String,
     pub summary: String,
-    pub group: &'static str,
+    group: Group,
     /// The least and most arguments.
     arity: (usize, usize),
     body: Arc<Body>,
@@ -52,12 +78,12 @@ pub struct Synopsis<'a> {
 pub struct Registry {
     definitions: BTreeMap<String, Definition>,
     /// The heading under which new definitions are listed.
-    pub(crate) group: &'static str,
+    pub(crate) group: Group,
 }
 
 impl Registry {
     pub(crate) fn empty() -> Registry {
-        Registry { definitions: BTreeMap::new(), group: "" }
+        Registry { definitions: BTreeMap::new(), group: Group::Core }
     }
 
     /// Adds a constraint on one list. A file may also pass it an array or several values.
@@ -107,12 +133,14 @@ impl Registry {
         self.definitions.get(name)
     }
 
-    /// Describes each function, as `csp list` does.
+    /// Describes each function, in the order of `csp list`.
     pub fn synopses(&self) -> impl Iterator<Item = Synopsis<'_>> {
-        self.definitions.values().map(|Definition { signature, summary, group, .. }| Synopsis {
-            signature,
-            summary,
-            group,
+        let mut all: Vec<&Definition> = self.definitions.values().collect();
+        all.sort_by_key(|definition| definition.group);
+        all.into_iter().map(|own| Synopsis {
+            signature: &own.signature,
+            summary: &own.summary,
+            group: own.group.name(),
         })
     }
 

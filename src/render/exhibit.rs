@@ -26,7 +26,7 @@ impl Exhibit {
 
     /// Points an error at the `show` line, unless its cause is known already.
     pub fn locate(&self, error: Error) -> Error {
-        self.span.iter().fold(error, Error::at)
+        if let Some(span) = &self.span { error.at(span) } else { error }
     }
 
     /// An array of more than two axes, as one exhibit for each index of the first.

@@ -68,7 +68,7 @@ fn add(figures: &mut Vec<Figure>, view: &View<'_>, exhibit: &Exhibit) -> Result<
     }
     figures.push(Figure::Scene(options::scene(view, &grid, options)?));
     if let Some(ShowOption { value, .. }) = exhibit.option("caption") {
-        let lines = if let Value::Array(list) = value { &list.items[..] } else { std::slice::from_ref(value) };
+        let lines = value.one_or_several();
         figures.extend(lines.iter().map(|line| view.label(line)).filter(|line| !line.is_empty()).map(Figure::Line));
     }
     Ok(())

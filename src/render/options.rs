@@ -316,7 +316,7 @@ impl Dresser<'_> {
         }
         for (line, item) in list.items.iter().enumerate() {
             self.painter.note(self.beside(margin, line), value, Role::Margin(line));
-            let labels = if let Value::Array(several) = item { &several.items[..] } else { std::slice::from_ref(item) };
+            let labels = item.one_or_several();
             labels.iter().for_each(|label| self.write_beside(margin, line, self.painter.view.label(label)));
         }
         Ok(())

@@ -172,7 +172,7 @@ impl Painter<'_> {
 
     /// A cell, or the edge or point where some cells meet, at most one cell outside the board.
     fn site(&self, place: &Value, context: Context) -> Result<Site> {
-        let cells = if let Value::Array(list) = place { &list.items[..] } else { std::slice::from_ref(place) };
+        let cells = place.one_or_several();
         let position = |cell: &Value| if context.origin.is_some() { cell.position() } else { self.grid.place_of(cell) };
         let positions = cells.iter().map(position).collect::<Result<Vec<_>>>()?;
         let (origin, end) = (context.origin.unwrap_or(Site::cell(0, 0)), self.scene.board.end());

@@ -17,7 +17,7 @@ pub(super) struct Table {
 
 /// The entries of a list of records, or a lone record.
 pub(super) fn records(value: &Value) -> Option<Vec<&Record>> {
-    let items = if let Value::Array(array) = value { &array.items } else { std::slice::from_ref(value) };
+    let items = value.one_or_several();
     items.iter().map(|item| if let Value::Record(record) = item { Some(&**record) } else { None }).collect()
 }
 

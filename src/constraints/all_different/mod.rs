@@ -71,7 +71,7 @@ impl Constraint for AllDifferent {
     }
 }
 
-struct AllDifferentExcept(i64);
+pub(crate) struct AllDifferentExcept(pub i64);
 
 impl Constraint for AllDifferentExcept {
     fn check(&self, values: &[i64]) -> bool {

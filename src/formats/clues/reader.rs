@@ -39,12 +39,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the next entry may have to wait for input.
-    pub fn may_wait(&self) -> bool {
-        let ready = match &self.puzzles {
-            Puzzles::Numbers(grids) => &grids.ready,
-            Puzzles::Texts(literals) => &literals.ready,
-        };
-        ready.is_empty() && self.lines.is_drained()
+    pub fn may_wait(&mut self) -> bool {
+        self.puzzles.ready().is_empty() && self.lines.is_drained()
     }
 
     /// The file's only puzzle.

@@ -7,7 +7,7 @@ use super::kinds::{DIAGONALS, Form, KINDS, boxes};
 use super::lz_string::decompress;
 use crate::diagnostic::{Error, Result, limit, text};
 use crate::links::cursor::{Size, damaged, unread_rule};
-use crate::links::sheet::{Sheet, number, position};
+use crate::links::sheet::{Sheet, number, position, position_at};
 use crate::model::{Array, Value};
 
 const HEADINGS: [(&str, &str); 3] = [("title", "Title"), ("author", "By"), ("ruleset", "Rules")];
@@ -141,7 +141,7 @@ fn read_grid(puzzle: &Map<String, Json>, settings: &mut Vec<(&'static str, Value
         if !is_nothing(&cell["givenPencilMarks"]) {
             let digits = items(&cell["givenPencilMarks"]).iter().map(|digit| read_number("givenPencilMarks", digit));
             let digits = Value::list(digits.collect::<Result<Vec<_>>>()?.into_iter().flatten().map(number));
-            marks.push(Value::tuple(vec![digits, position(place / side + 1, place % side + 1)]));
+            marks.push(Value::tuple(vec![digits, position_at(place, side)]));
         }
     }
     if is_usual {

@@ -9,7 +9,7 @@ use crate::links::codecs::room_cells;
 use crate::links::cursor::Size;
 use crate::links::format::Format;
 use crate::links::parameters::{Parameters, unwritable};
-use crate::links::sheet::position;
+use crate::links::sheet::position_at;
 use crate::model::Value;
 
 const WHISPERS_COLOUR: &str = "#67F067";
@@ -113,7 +113,7 @@ fn listed_cages(map: &Value, totals: &Value) -> Result<Vec<Value>> {
         if found.any(|other| Some(other) != total) {
             return Err(unwritable("two totals in one cage"));
         }
-        let positions = cells.iter().map(|cell| position(cell / map.width + 1, cell % map.width + 1));
+        let positions = cells.iter().map(|&cell| position_at(cell, map.width));
         Ok(Value::tuple(vec![total.map_or(Value::Blank, Value::Integer), Value::list(positions)]))
     };
     room_cells(&map.array.items).into_iter().map(cage).collect()
