@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::editor::{Analysis, Position, format};
 use crate::formats::clues::{Expected, Reader};
-use crate::{FlatZinc, Import, Limits, Loader, Puzzle, Registry, Solver};
+use crate::{Drawing, Error, FlatZinc, Import, Limits, Loader, Puzzle, Registry, Solver};
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::standard);
 
@@ -22,6 +22,16 @@ fn solve(model: &crate::Model) -> Option<crate::Solution> {
         .ok()?
 }
 
+fn show(outcome: Result<Drawing, Error>) {
+    match outcome {
+        Ok(drawing) => _ = (drawing.to_string(), drawing.to_svg()),
+        Err(error) => {
+            let handler = miette::GraphicalReportHandler::new();
+            handler.render_report(&mut String::new(), &error).expect("an error can be shown");
+        }
+    }
+}
+
 /// Reads `.csp` source into a model, then solves and draws that.
 pub fn source(input: &[u8]) {
     let loader = Loader::new(&REGISTRY).limits(briefly());
@@ -29,10 +39,7 @@ pub fn source(input: &[u8]) {
         let Some(solution) = solve(puzzle.model()?) else { return puzzle.draw() };
         solution.answer().and(solution.to_csv()).and(solution.draw())
     });
-    let drawn = drawn.map(|drawing| (drawing.to_string(), drawing.to_svg()));
-    if let Err(error) = drawn {
-        miette::GraphicalReportHandler::new().render_report(&mut String::new(), &error).expect("an error can be shown");
-    }
+    show(drawn);
 }
 
 /// Asks an editor's questions about any text. Formatting must change only spaces, and only once, and keep the model.
@@ -80,6 +87,19 @@ pub fn clue_file(input: &[u8]) {
                     && (flexible || grid.lengths() == [shape.0, shape.1])
             );
         }
+    }
+}
+
+/// Reads a data file of each kind into a parameter of each shape, and draws that.
+pub fn data(input: &[u8]) {
+    const SHAPES: [&str; 8] =
+        ["", " = 1", ": list", ": grid", ": table(name, wage)", " = grid { 1 2 }", " = [[1], [2, 3]]", " = [(1, 2)]"];
+    let bytes = input.to_vec();
+    let loader = Loader::new(&REGISTRY).resolver(move |_| Ok(bytes.clone())).limits(briefly());
+    let files = ["data.csv", "data.json", "data.txt"].map(|name| loader.clone().set_file("p", name));
+    for loader in files.into_iter().chain([loader.clone().data_file("data.json")]).flatten() {
+        let source = format!("param p{}\nshow p", SHAPES[input.len() % SHAPES.len()]);
+        show(Puzzle::read(&loader, "input", source.as_bytes()).and_then(|puzzle| puzzle.draw()));
     }
 }
 

@@ -52,6 +52,10 @@ local function edit()
   ;(vim.lsp.buf.format or vim.lsp.buf.formatting_sync)()
   expect(vim.fn.getline(3, '$'), { 'var größe[1..3] in 1..9', 'show ["😀", größe]', 'let a=double(length(side_graph(' })
 
+  if vim.lsp.semantic_tokens then
+    await(function() return ((vim.lsp.semantic_tokens.get_at_pos(0, 3, 7) or {})[1] or {}).type end, 'string')
+  end
+
   for name, file in pairs({ double = 'my rules.csp', side_graph = 'graphs.csp' }) do
     go_to(name)
     vim.lsp.buf.definition()

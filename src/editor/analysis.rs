@@ -9,8 +9,9 @@ use super::declarations::{Declaration, Kind};
 use super::position::{Position, Ruler};
 use super::scopes::Scopes;
 use crate::diagnostic::{Source, limit};
-use crate::lang::{Draft, Loader, Outline};
+use crate::lang::{Draft, Finding, Loader, Outline, Trouble};
 use crate::model::{Registry, Value};
+use crate::render::rehearse;
 
 /// What is known about one version of a text. Make another when the text changes.
 pub struct Analysis {
@@ -30,7 +31,10 @@ impl Analysis {
     /// Its settings play no part.
     pub fn new(loader: &Loader<'_>, path: impl AsRef<Path>, text: &str) -> Analysis {
         let checked = if text.len() > limit::DRAFT_BYTES { "" } else { text };
-        let draft = loader.draft(Source::new(path.as_ref().to_string_lossy(), checked));
+        let mut draft = loader.draft(Source::new(path.as_ref().to_string_lossy(), checked));
+        if let Err(error) = rehearse(&draft.model) {
+            draft.findings.push(Finding { trouble: Trouble::Mistake, error: error.into(), statement: None });
+        }
         let (main, used) = draft.files.split_last().expect("a draft has a file");
         let mut scopes = Vec::new();
         for file in used {

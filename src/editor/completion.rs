@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use super::cursor::Part;
+use super::cursor::{Cursor, Part};
 use super::declarations::{Declaration, Kind};
 use super::position::{Position, Range};
 use super::shape::record_in;
-use crate::lang::{Genre, INNER_WORDS, Keyword, STATEMENT_WORDS, first_word};
-use crate::model::{Record, ShowOption};
-use crate::render::OPTIONS;
+use crate::lang::keywords::{INNER_WORDS, Keyword, STATEMENT_WORDS};
+use crate::lang::{Genre, first_word};
+use crate::model::Record;
 
 /// Of more declared names than this, the innermost are offered.
 const MOST_NAMES: usize = 5_000;
@@ -49,9 +49,14 @@ impl Analysis {
     /// Offers names in scope, functions and keywords; after `use`, `set`, `with` or a dot, what can follow that.
     pub fn completions(&self, position: Position) -> Completions {
         let cursor = self.cursor(position);
+        let (mut items, mut seen) = (self.offers(&cursor), FxHashSet::default());
+        items.retain(|item| seen.insert((item.label.clone(), item.kind)));
+        Completions { range: self.ruler().range(cursor.word.start..self.ruler().offset(position)), items }
+    }
+
+    pub(super) fn offers(&self, cursor: &Cursor<'_>) -> Vec<Completion> {
         let (start, text) = (cursor.word.start, &self.source().text);
-        let option = |name| Completion::new(name, Kind::Option, "", "");
-        let mut items: Vec<Completion> = match cursor.part {
+        match cursor.part {
             Part::Opening => self.names(start).chain(STATEMENT_WORDS.iter().chain(INNER_WORDS).map(keyword)).collect(),
             Part::Value => {
                 let loops_and_choices = STATEMENT_WORDS.iter().filter(|(word, ..)| matches!(*word, "for" | "if"));
@@ -62,14 +67,10 @@ impl Analysis {
                 .map(|genre| Completion::new(genre.name(), Kind::File, genre.summary(), genre.rules()))
                 .collect(),
             Part::Setting => self.settable().map(declared).collect(),
-            Part::Option("show") => OPTIONS.into_iter().chain(ShowOption::IN_LIBRARY).map(option).collect(),
-            Part::Option("prefer") => vec![option("cost")],
+            Part::Among(words) => words.iter().map(keyword).collect(),
             Part::Field(owner) => self.fields(owner, start),
-            Part::Inert | Part::New | Part::File | Part::Option(_) => Vec::new(),
-        };
-        let mut seen = FxHashSet::default();
-        items.retain(|item| seen.insert((item.label.clone(), item.kind)));
-        Completions { range: self.ruler().range(start..self.ruler().offset(position)), items }
+            Part::Inert | Part::New | Part::File => Vec::new(),
+        }
     }
 
     fn names(&self, offset: usize) -> impl Iterator<Item = Completion> {
@@ -97,5 +98,6 @@ fn declared(declaration: &Declaration) -> Completion {
 }
 
 fn keyword(&(word, form, meaning): &Keyword) -> Completion {
-    Completion::new(word, Kind::Keyword, form, meaning)
+    let is_option = form.strip_prefix(word).is_some_and(|rest| rest.starts_with(':'));
+    Completion::new(word, if is_option { Kind::Option } else { Kind::Keyword }, form, meaning)
 }

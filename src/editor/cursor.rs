@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::scopes::block_around;
 use crate::diagnostic::Source;
+use crate::lang::keywords::{EXPECT_WORDS, Keyword, PREFER_OPTIONS, SHAPE_WORDS};
 use crate::lang::{Outline, Token, first_word, is_letter, tokens};
+use crate::render::OPTIONS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Part<'a> {
@@ -19,8 +21,8 @@ pub(super) enum Part<'a> {
     File,
     /// After `set`.
     Setting,
-    /// An option of the statement that has this keyword.
-    Option(&'a str),
+    /// Only one of these can stand here.
+    Among(&'static [Keyword]),
     /// After a dot, with the name before that.
     Field(&'a str),
     Value,
@@ -82,16 +84,27 @@ fn in_quotes<'a>(before: &[Token<'a>], quoted: &str) -> Part<'a> {
 fn in_code<'a>(before: &[Token<'a>], follows_dot: bool) -> Part<'a> {
     let words: Vec<&str> = before.iter().map(|token| token.text).collect();
     match words[..] {
-        [] | [.., "{"] => Part::Opening,
+        [] | ["hidden"] | [.., "{"] => Part::Opening,
         ["use"] => Part::File,
         ["set"] => Part::Setting,
+        ["expect", ref rest @ ..] if !rest.contains(&"optimum") => Part::Among(EXPECT_WORDS),
+        ["param", _, ":"] => Part::Among(SHAPE_WORDS),
+        ["param", _, ":", ref shape @ ..] if !shape.contains(&"=") => Part::New,
         [.., "param" | "let" | "def" | "enum" | "var" | "for"] => Part::New,
         [ref owner @ .., last] if follows_dot && last != ".." => {
             Part::Field(outside_brackets(owner).next().unwrap_or_default().trim_start_matches('.'))
         }
-        [keyword, .., "with"] => Part::Option(keyword),
-        [keyword, .., ","] if outside_brackets(&words).any(|word| word == "with") => Part::Option(keyword),
+        [keyword, .., "with"] => Part::Among(options_of(keyword)),
+        [keyword, .., ","] if outside_brackets(&words).any(|word| word == "with") => Part::Among(options_of(keyword)),
         _ => Part::Value,
+    }
+}
+
+fn options_of(statement: &str) -> &'static [Keyword] {
+    match statement {
+        "show" => OPTIONS,
+        "prefer" => PREFER_OPTIONS,
+        _ => &[],
     }
 }
 

@@ -9,6 +9,7 @@ use super::analysis::Analysis;
 use super::declarations::{Declaration, Kind};
 use super::position::Range;
 use crate::diagnostic::{Error, Span, limit, text};
+use crate::lang::keywords::INNER_WORDS;
 use crate::lang::{Trouble, first_word};
 
 const MOST_DIAGNOSTICS: usize = 100;
@@ -124,7 +125,7 @@ impl Analysis {
             }
             let name = &self.source().text[word.clone()];
             let is_built_in =
-                if *is_called { name == "read" || self.registry.get(name).is_some() } else { name == "bool" };
+                INNER_WORDS.iter().any(|(own, ..)| *own == name) || *is_called && self.registry.get(name).is_some();
             !is_built_in && scope_ends.get(&(name, *is_called)).is_none_or(|&end| end < word.start)
         });
         undeclared.take(MOST_DIAGNOSTICS).map(|(word, is_called)| self.undeclared(word, *is_called)).collect()

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::cursor::Part;
-use super::declarations::Declaration;
+use super::declarations::{Declaration, Kind};
 use super::position::{Position, Range};
 use super::shape::shape;
-use crate::lang::{Genre, INNER_WORDS, STATEMENT_WORDS};
+use crate::lang::Genre;
 
 /// A word explained, in plain text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,24 +24,25 @@ pub struct Hover {
 }
 
 impl Analysis {
-    /// Explains the name, keyword, function or bundled file at a position.
+    /// Explains the name, keyword, function, option, field or bundled file at a position.
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let cursor = self.cursor(position);
         let word = &self.source().text[cursor.word.clone()];
-        let is_function = self.is_called(&cursor.word);
         let (signature, shape, docs) = match (self.declaration_at(&cursor), cursor.part) {
             _ if word.is_empty() => return None,
             (Some(declaration), _) => (declaration.signature(), self.shape_of(declaration), declaration.docs()),
             (None, Part::File) => (format!("use {word}"), None, Genre::usable(word)?.rules()),
-            (None, Part::Opening | Part::Value) => match self.registry.get(word) {
-                Some(function) if is_function => (function.signature.clone(), None, function.summary.clone()),
-                _ => {
-                    let mut keywords = STATEMENT_WORDS.iter().chain(INNER_WORDS);
-                    let &(_, form, meaning) = keywords.find(|(own, ..)| *own == word)?;
-                    (form.to_owned(), None, meaning.to_owned())
+            (None, _) => {
+                let offer = self.offers(&cursor).into_iter().find(|offer| match offer.kind {
+                    _ if offer.label != word => false,
+                    Kind::Function => self.is_called(&cursor.word),
+                    kind => matches!(kind, Kind::Keyword | Kind::Option | Kind::Field),
+                })?;
+                match offer.kind {
+                    Kind::Field => (format!(".{word}"), Some(offer.detail), offer.docs),
+                    _ => (offer.detail, None, offer.docs),
                 }
-            },
-            _ => return None,
+            }
         };
         Some(Hover { range: self.ruler().range(cursor.word), signature, shape, docs })
     }

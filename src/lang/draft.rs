@@ -12,7 +12,7 @@ use super::specification::series;
 use super::syntax::{Outline, parse_draft};
 use crate::diagnostic::{Error, Source, limit};
 use crate::engine::Limits;
-use crate::model::{Registry, Value};
+use crate::model::{Model, Registry, Value};
 
 pub(crate) struct Draft {
     /// Each file stands after all that it uses, so the draft itself is last.
@@ -21,6 +21,8 @@ pub(crate) struct Draft {
     /// Why each `use` that has no file failed.
     pub failed_uses: Vec<Error>,
     pub findings: Vec<Finding>,
+    /// What could be made of the first puzzle.
+    pub model: Model,
     /// The first value of each name, by the identity of its declaration.
     pub values: FxHashMap<(usize, u32), Value>,
 }
@@ -49,14 +51,17 @@ impl Draft {
         }
         members.push(rest);
         let budget = limit::DRAFT_WORK / members.len() as u64;
-        let (mut findings, mut values) = (Vec::<Finding>::new(), FxHashMap::default());
+        let (mut findings, mut values, mut first_model) = (Vec::<Finding>::new(), FxHashMap::default(), None);
         while let Some(member) = members.pop()
             && findings.iter().all(|finding| finding.trouble != Trouble::Unchecked)
         {
             program.files[main].statements = member;
-            findings.extend(inspect(&program, registry, (limits, budget), &mut values));
+            let (model, own) = inspect(&program, registry, (limits, budget), &mut values);
+            first_model.get_or_insert(model);
+            findings.extend(own);
         }
-        Draft { files: program.files.into_iter().map(DraftFile::new).collect(), outline, failed_uses, findings, values }
+        let files = program.files.into_iter().map(DraftFile::new).collect();
+        Draft { files, outline, failed_uses, findings, model: first_model.unwrap_or_default(), values }
     }
 }
 

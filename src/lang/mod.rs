@@ -15,8 +15,6 @@ pub(crate) use draft::{Draft, DraftFile};
 #[cfg(feature = "cli")]
 pub(crate) use files::normalized;
 pub use loader::Loader;
-pub(crate) use lower::Trouble;
+pub(crate) use lower::{Finding, Trouble};
 pub(crate) use specification::Specification;
-pub(crate) use syntax::{
-    INNER_WORDS, Keyword, Node, Outline, Rule, STATEMENT_WORDS, Token, first_word, is_letter, tokens,
-};
+pub(crate) use syntax::{Node, Outline, Rule, Token, first_word, is_letter, keywords, tokens};

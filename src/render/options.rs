@@ -7,16 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Ruling, Site};
 use super::colour::Colour;
+use super::option_names::check_name;
 use super::scene::{Entry, Mark, Offset, Role, Scene, Shape, State};
 use super::shapes::{Context, Painter};
 use super::view::View;
 use crate::diagnostic::{Error, Result, text};
 use crate::model::{Array, Grid, ShowOption, Value};
-
-pub(crate) const OPTIONS: [&str; 19] = [
-    "symbols", "boxes", "regions", "cages", "corners", "labels", "shade", "circles", "top", "bottom", "left", "right",
-    "edges", "links", "grid", "holes", "draw", "caption", "chart",
-];
 
 const RULINGS: [(&str, Ruling); 5] = [
     ("lines", Ruling::Lines),
@@ -335,16 +331,6 @@ impl Dresser<'_> {
             _ => Site(row, end.1 + 1),
         }
     }
-}
-
-fn check_name(option: &ShowOption) -> Result<()> {
-    let (name, known) = (option.name.text(), OPTIONS.into_iter().chain(ShowOption::IN_LIBRARY));
-    if known.clone().any(|own| own == name) {
-        return Ok(());
-    }
-    let listing = format!("the options are {}", known.clone().collect::<Vec<_>>().join(", "));
-    let help = text::suggestion(name, known).unwrap_or(listing);
-    Err(Error::new(format!("`show` has no option `{name}`")).at(&option.name).with_help(help))
 }
 
 fn shaped(value: &Value, height: usize, width: usize) -> Result<Arc<Array>> {

@@ -108,6 +108,12 @@ fn names_are_checked_in_code_that_does_not_run() {
 }
 
 #[test]
+fn a_picture_that_cannot_be_drawn_is_reported() {
+    reports("var x[1..2, 1..2] in bool\nshow x with boxs: (1, 1)\nx[1] <", &[(2, "no option `boxs`"), (3, "a value")]);
+    reports("var x[1..2, 1..2] in bool\nshow x with\n  top: [1, 2, 3]", &[(3, "expected 2 labels")]);
+}
+
+#[test]
 fn checking_is_bounded() {
     reports(
         "let a = b\nfor i in 1..9000, j in 1..9000 { }\nlet c = d",
@@ -186,6 +192,9 @@ fn completion_follows_its_context() {
     assert_eq!(offered("use \"rules.csp\"\nset s‸"), ["size"]);
     assert!(offered("show g with boxes: (3, 3), ‸").contains(&"caption".into()));
     assert!(!offered("show g with boxes: (3, ‸").contains(&"caption".into()));
+    assert_eq!(offered("param staff: ‸"), ["list", "grid", "table"]);
+    assert_eq!(offered("param staff: table(name, ‸"), [""; 0]);
+    assert_eq!(offered("expect ‸")[0], "optimum");
     let staff = "param staff: table(name, wage) = read(\"staff.csv\")\nlet other = (size: 1)\n";
     for line in ["for p in staff { p.‸ }", "staff[1].w‸ > 1", "sum(staff.‸"] {
         assert_eq!(offered(&format!("{staff}{line}")), ["name", "wage"], "{line}");
@@ -209,6 +218,11 @@ fn hover_gives_the_declaration_its_shape_and_its_comment() {
     assert_eq!(hover("use \"rules.csp\"\ndou‸ble(1) == 2"), "def double(v) |  | Twice as much.");
     assert!(hover("all_diff‸erent(x)").starts_with("all_different(xs"));
     assert!(hover("hid‸den var x in 1..2").contains("helper"));
+    assert!(hover("hidden v‸ar x in 1..2").contains("domain"));
+    assert!(hover("param staff: ta‸ble(name)").contains("A list of records"));
+    assert!(hover("show g with bo‸xes: (3, 3)").starts_with("boxes: (3, 3) |  | Heavy borders"));
+    assert!(hover("let staff = re‸ad(\"staff.csv\")").contains("CSV"));
+    assert_eq!(hover("let p = (wage: 3)\np.wa‸ge > 1"), ".wage | such as 3 | ");
     assert!(hover("use sud‸oku").contains("Sudoku"));
 }
 

@@ -26,6 +26,7 @@ fn the_fuzzers_inputs_are_handled() {
         let command = match file.extension().unwrap().to_str().unwrap() {
             "csp" => "solve",
             "fzn" => "fzn",
+            "json" => "solve sudoku --data",
             _ => "batch sudoku",
         };
         let outcome = csp(&format!("{command} {}", file.display()), "");

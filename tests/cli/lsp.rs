@@ -118,6 +118,30 @@ fn used_files_come_from_the_editor_the_disk_or_the_bundle() {
 }
 
 #[test]
+fn colours_are_given_line_by_line_in_utf16_units() {
+    let mut server = Server::start();
+    server.open("untitled:1", "show \"😀\" # a\r\nlet g = grid {\n\n #}\nshow[1] > abs(12 # b");
+    let data: Vec<usize> =
+        serde_json::from_value(server.ask_at("semanticTokens/full", "untitled:1", 0, 0)["data"].take()).unwrap();
+    let [comment, text, number, keyword, function] = [0, 1, 2, 3, 4];
+    let expected = [
+        [0, 0, 4, keyword],
+        [0, 5, 4, text],
+        [0, 5, 3, comment],
+        [1, 0, 3, keyword],
+        [0, 8, 4, keyword],
+        [0, 5, 1, number],
+        [2, 0, 3, number],
+        [1, 5, 1, number],
+        [0, 5, 3, function],
+        [0, 4, 2, number],
+        [0, 3, 3, comment],
+    ];
+    assert_eq!(data.chunks(5).map(|own| &own[..4]).collect::<Vec<_>>(), expected);
+    server.exit();
+}
+
+#[test]
 fn bad_messages_get_errors() {
     let mut server = Server::start();
     server.tell("textDocument/didChange", json!(7));

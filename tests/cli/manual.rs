@@ -60,11 +60,10 @@ fn every_transcript_is_true() {
 #[test]
 fn the_reference_names_every_function() {
     let reference = std::fs::read_to_string("docs/library.md").unwrap();
-    for line in
-        csp("list", "").out.split_once("Core functions").unwrap().1.lines().filter(|line| line.starts_with("  "))
-    {
-        let name = line.trim().split('(').next().unwrap();
-        assert!(reference.contains(&format!("`{name}(")), "{name}");
+    let listing = csp("list", "").out;
+    for function in csp::Registry::standard().synopses() {
+        let name = function.signature.split('(').next().unwrap();
+        assert!(reference.contains(&format!("`{name}(")) && listing.contains(function.signature), "{name}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! `csp lsp`: the Language Server Protocol, on standard input and output.
 
 mod answers;
+mod colours;
 mod uri;
 mod workspace;
 
@@ -39,6 +40,7 @@ fn serve(connection: &Connection, registry: &Registry) -> std::result::Result<u8
         "hoverProvider": true,
         "definitionProvider": true,
         "documentFormattingProvider": true,
+        "semanticTokensProvider": { "legend": { "tokenTypes": colours::LEGEND, "tokenModifiers": [] }, "full": true },
     });
     let server = json!({ "name": "csp", "version": env!("CARGO_PKG_VERSION") });
     connection.initialize_finish(id, json!({ "capabilities": capabilities, "serverInfo": server }))?;
@@ -104,6 +106,9 @@ fn answer(
     workspace: &mut Workspace<'_>,
 ) -> std::result::Result<Json, (ErrorCode, String)> {
     let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
+    if method == "textDocument/semanticTokens/full" {
+        return Ok(colours::semantic_tokens(workspace.text(uri)));
+    }
     let analysis = workspace.analysis(uri).ok_or_else(|| (ErrorCode::InvalidParams, format!("`{uri}` is not open")));
     let position =
         Position::deserialize(&params["position"]).map_err(|cause| (ErrorCode::InvalidParams, cause.to_string()));

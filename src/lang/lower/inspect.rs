@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result};
 use crate::engine::{Limits, Stopped};
 use crate::lang::program::Program;
 use crate::lang::syntax::{Statement, StatementKind};
-use crate::model::{Registry, Value};
+use crate::model::{Model, Registry, Value};
 
 const MOST_FINDINGS: usize = 100;
 
@@ -21,7 +21,7 @@ pub(in crate::lang) fn inspect(
     registry: &Registry,
     (limits, budget): (&Limits, u64),
     values: &mut FxHashMap<(usize, u32), Value>,
-) -> Vec<Finding> {
+) -> (Model, Vec<Finding>) {
     let options = Options { replacements: FxHashMap::default(), givens: Givens::Keep, generating: false, limits };
     let mut lowering = Lowering::new(program, registry, options);
     lowering.inspection = Some(Inspection { budget, ..Inspection::default() });
@@ -42,7 +42,8 @@ pub(in crate::lang) fn inspect(
         };
         values.entry(name).or_insert(value);
     }
-    std::mem::take(&mut lowering.findings().findings)
+    let findings = std::mem::take(&mut lowering.findings().findings);
+    (lowering.model, findings)
 }
 
 impl<'p> Lowering<'p> {

@@ -4,12 +4,9 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::Rule;
 use super::habits::foreign_statement;
-use super::keywords::STATEMENT_WORDS;
+use super::keywords::{STATEMENT_WORDS, is_reserved, statement_form};
 use super::words::first_word;
 use crate::diagnostic::{Error, Span, limit, text};
-
-const RESERVED: &str =
-    "param let def enum var for where if then else or xor and not in div mod true false blank generating";
 
 pub(super) fn too_deep(span: &Span) -> Error {
     Error::new(format!("this is nested deeper than the limit of {}", limit::NESTING)).at(span)
@@ -85,15 +82,15 @@ fn advice(expected: &[Rule], line: &str, found: &str) -> Option<String> {
             return Some("a number has the digits 0 to 9 alone; to multiply, write `2 * x`".into());
         }
         _ if found == "not" && expected.contains(&Rule::operator) => return Some("write `not (x in …)`".into()),
-        _ if RESERVED.split(' ').any(|word| word == found) && !expected.contains(&Rule::operator) => {
+        _ if is_reserved(found) && !expected.contains(&Rule::operator) => {
             return Some(format!("`{found}` is a reserved word, so it cannot be a name"));
         }
         _ if expected.contains(&Rule::else_word) => "if c then a else b",
         "param" => "param n = 8` or `param staff: table(name, wage)",
         "enum" => "enum Pet { dog, fox }` or `enum Nurse = [p.name for p in staff]",
         "if" => return None,
-        _ => match STATEMENT_WORDS.iter().find(|(word, ..)| *word == opening) {
-            Some((_, form, _)) => form,
+        _ => match statement_form(opening) {
+            Some(form) => form,
             None if line == opening => return text::suggestion(opening, STATEMENT_WORDS.iter().map(|own| own.0)),
             None => return None,
         },

@@ -1,5 +1,6 @@
 //! Spellings that people bring from MiniZinc, Python, C and their word processors, and ours.
 
+use super::keywords::statement_form;
 use super::words::{first_word, is_letter};
 use crate::diagnostic::{Error, text};
 
@@ -106,7 +107,7 @@ pub(in crate::lang) fn foreign_function(name: &str) -> Option<String> {
 }
 
 pub(in crate::lang) fn foreign_name(name: &str) -> Option<String> {
-    advice(&NAMES, name)
+    advice(&NAMES, name).or_else(|| statement_form(name).map(|form| format!("as a statement, its form is `{form}`")))
 }
 
 /// Advice for a statement that reads as far as `line`, and goes wrong at `rest`.

@@ -55,10 +55,35 @@ pub(crate) const INNER_WORDS: &[Keyword] = &[
     ("false", "false", "A condition that fails, and 0 in arithmetic."),
     ("blank", "blank", "No value, as in an empty cell of a grid."),
     ("bool", "var shaded in bool", "The list `[false, true]`."),
+    ("read", "read(\"staff.csv\")", "The data in a CSV, TSV, JSON or grid file, relative to this one."),
     ("grid", "grid { … }", "A constant with a row on each line. `.` is blank."),
     ("generating", "if generating { … }", "True only while a generator draws its solution."),
 ];
 
-pub(super) fn begins_statement(word: &str) -> bool {
-    STATEMENT_WORDS.iter().any(|(own, ..)| *own == word)
+/// The words that may follow the name of a `param` and a colon.
+pub(crate) const SHAPE_WORDS: &[Keyword] = &[
+    ("list", "param weight: list", "One row, one column, or a JSON list."),
+    ("grid", "param distance: grid", "Rows and columns. Names along the top and the left become its indices."),
+    ("table", "param staff: table(name, wage)", "A list of records, from a sheet that has these columns."),
+];
+
+/// The words that may follow `expect`.
+pub(crate) const EXPECT_WORDS: &[Keyword] = &[
+    ("optimum", "expect optimum 34", "The best value of the objective."),
+    ("solutions", "expect 92 solutions", "The exact number of solutions."),
+    ("solution", "expect 1 solution", "The puzzle is unique."),
+];
+
+pub(crate) const PREFER_OPTIONS: &[Keyword] = &[("cost", "cost: 5", "What breaking the wish costs; else 1.")];
+
+/// Whether a word can be no name.
+pub(crate) fn is_reserved(word: &str) -> bool {
+    const RESERVED: &str =
+        "param let def enum var for where if then else or xor and not in div mod true false blank generating";
+    RESERVED.split(' ').any(|own| own == word)
+}
+
+/// An example of the statement that a word begins, if it begins one.
+pub(in crate::lang) fn statement_form(word: &str) -> Option<&'static str> {
+    STATEMENT_WORDS.iter().find(|(own, ..)| *own == word).map(|&(_, form, _)| form)
 }

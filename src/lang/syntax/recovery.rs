@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::builder::Symbols;
 use super::grammar::Rule;
-use super::keywords::begins_statement;
+use super::keywords::statement_form;
 use super::outline::{Node, Outline};
 use super::parser::parse;
 use super::scan::tokens;
@@ -75,8 +75,8 @@ fn statement_around(whole: &Span, text: &str, place: usize) -> Range<usize> {
     let by_layout = end_by_layout(whole.text(), start);
     let swallows_a_statement = || {
         let line_end = text[place..].find('\n').map_or(text.len(), |length| place + length);
-        let lines = text.get(by_layout..line_end).unwrap_or_default().lines();
-        lines.map(|line| first_word(line.trim_start())).any(begins_statement)
+        let mut lines = text.get(by_layout..line_end).unwrap_or_default().lines();
+        lines.any(|line| statement_form(first_word(line.trim_start())).is_some())
     };
     match end_by_brackets(whole, text, start) {
         (end, true) if !swallows_a_statement() => start..end,
