@@ -43,7 +43,7 @@ impl Draft {
         let main = program.main();
         // Each puzzle of a series is a model of its own.
         let lengths: Vec<usize> = series(&program.files[main]).iter().map(|own| own.source.text.len()).collect();
-        let mut rest = std::mem::take(&mut program.files[main].statements);
+        let mut rest = std::mem::take(program.main_statements());
         let (mut members, mut start) = (Vec::new(), program.files[main].document.source.text.len());
         for length in lengths.iter().skip(1).rev() {
             start -= length;
@@ -55,22 +55,22 @@ impl Draft {
         while let Some(member) = members.pop()
             && findings.iter().all(|finding| finding.trouble != Trouble::Unchecked)
         {
-            program.files[main].statements = member;
+            *program.main_statements() = member;
             let (model, own) = inspect(&program, registry, (limits, budget), &mut values);
             first_model.get_or_insert(model);
             findings.extend(own);
         }
-        let files = program.files.into_iter().map(DraftFile::new).collect();
+        let files = program.files.iter().map(|file| DraftFile::new(file)).collect();
         Draft { files, outline, failed_uses, findings, model: first_model.unwrap_or_default(), values }
     }
 }
 
 impl DraftFile {
-    fn new(File { document, uses, .. }: File) -> DraftFile {
+    fn new(File { document, uses, .. }: &File) -> DraftFile {
         let genre = match document.origin {
             Origin::Bundled(_) => Genre::usable(document.source.name.trim_end_matches(".csp")),
             _ => None,
         };
-        DraftFile { source: document.source, bundled: genre.map(Genre::source), uses }
+        DraftFile { source: Arc::clone(&document.source), bundled: genre.map(Genre::source), uses: uses.clone() }
     }
 }

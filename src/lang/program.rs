@@ -85,10 +85,12 @@ pub(super) struct File {
 /// Each file stands after all that it uses, so the main file is last.
 #[derive(Default)]
 pub(super) struct Program {
-    pub files: Vec<File>,
+    pub files: Vec<Arc<File>>,
     pub symbols: Symbols,
     /// The drawing library, if an option of some `show` needs it.
     pub drawing: Option<usize>,
+    /// The wording library, if the program is to make a model for hints.
+    pub wording: Option<usize>,
     known: FxHashMap<Origin, usize>,
     /// The files being read, outermost first.
     reading: Vec<Origin>,
@@ -101,6 +103,21 @@ impl Program {
         let mut program = Program::default();
         program.add(document)?;
         Ok(program)
+    }
+
+    /// The same program with the wording library, which makes its models for hints.
+    pub fn for_hints(&self) -> Result<Program> {
+        let (mut files, main) = (self.files.clone(), &self.files[self.main()]);
+        files.pop();
+        let mut program = Program { files, symbols: self.symbols.clone(), drawing: self.drawing, ..Program::default() };
+        program.wording = Some(program.add(main.document.used("wording")?)?);
+        program.files.push(Arc::clone(main));
+        Ok(program)
+    }
+
+    /// For a draft, which runs one puzzle of a series at a time.
+    pub fn main_statements(&mut self) -> &mut Block {
+        &mut self.files.last_mut().and_then(Arc::get_mut).expect("a draft shares no file").statements
     }
 
     fn add(&mut self, document: Document) -> Result<usize> {
@@ -135,7 +152,7 @@ impl Program {
             self.drawing = Some(self.known.get(&library.origin).copied().map_or_else(|| self.add(library), Ok)?);
         }
         self.known.insert(document.origin.clone(), self.files.len());
-        self.files.push(File { document, statements, uses });
+        self.files.push(Arc::new(File { document, statements, uses }));
         Ok(failures)
     }
 
@@ -152,7 +169,7 @@ impl Program {
 
     /// A data file, whose path is relative to the file that names it at `place`. It is read only once.
     pub fn data(&self, place: &Span, path: &str) -> Result<Data> {
-        let holds_place = |file: &File| Arc::ptr_eq(&file.document.source, &place.source);
+        let holds_place = |file: &Arc<File>| Arc::ptr_eq(&file.document.source, &place.source);
         let file = self.files.iter().position(holds_place).unwrap_or(self.main());
         let mut known = self.data.lock().unwrap_or_else(PoisonError::into_inner);
         match known.entry((file, path.to_owned())) {

@@ -109,8 +109,8 @@ impl Specification {
 }
 
 fn adds_no_rule(kind: &StatementKind) -> bool {
-    use StatementKind::{Def, ExpectSolutions, Let, Set, Show, Use};
-    matches!(kind, Use(_) | Set(..) | Let { .. } | Def(_) | Show(..) | ExpectSolutions(_))
+    use StatementKind::{Def, ExpectSolutions, Let, Say, Set, Show, Use};
+    matches!(kind, Use(_) | Set(..) | Let { .. } | Def(_) | Show(..) | Say(_) | ExpectSolutions(_))
 }
 
 /// The puzzles of a file such as `csp generate -n 2` writes: each is a `use`, some `set` lines and an

@@ -25,6 +25,12 @@ pub(super) fn register(registry: &mut Registry) {
     registry.define_value("letters(text)", "the characters of a text, as a list of texts", |arguments| {
         Ok(Value::list(arguments.text(0)?.matches(|_| true).map(|letter| Value::Text(letter.into()))))
     });
+    registry.define_value("phrase(parts...)", "the parts as one text, with a position as r3c4", |arguments| {
+        let spoken =
+            |part: &Value| if part.is_constant() { Ok(part.spoken()) } else { Err(part.mismatch("a constant")) };
+        let parts = (0..arguments.count()).map(|position| arguments.read(position, spoken));
+        Ok(Value::Text(parts.collect::<Result<String>>()?.into()))
+    });
     registry.define_value(
         "parts(field)",
         "the names or numbers between a field's commas; a blank has none",

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -11,7 +12,9 @@ use super::expr::{Expr, Fault};
 use super::parts::{Declaration, Expectation, Objective, Phase, Replay, Requirement, Rule, Show, Wish};
 use super::set::ValueSet;
 use super::value::{Array, Axis, Enumeration, Value};
+use super::wording::Wording;
 use crate::diagnostic::{Error, Result, Span, limit};
+use crate::engine::Limits;
 
 /// Variables and the constraints on them, read from a file or built in Rust.
 ///
@@ -38,7 +41,22 @@ pub struct Model {
     pub(crate) warnings: Vec<Arc<Error>>,
     /// What to try if there is no solution.
     pub(crate) advice: BTreeSet<String>,
+    /// Present if it was read from source.
+    pub(crate) for_hints: Option<Remake>,
+    pub(crate) wording: Wording,
     fault: Option<Fault>,
+}
+
+/// Makes a model's twin, which has the words and the helpers that only hints need.
+#[derive(Clone)]
+pub(crate) struct Remake(pub Arc<TwinOf>);
+
+type TwinOf = dyn Fn(&Model, &Limits) -> Result<Model> + Send + Sync;
+
+impl fmt::Debug for Remake {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Remake")
+    }
 }
 
 /// What the values of a variable stand for.
@@ -75,6 +93,8 @@ impl Model {
             expectations: Vec::new(),
             warnings: Vec::new(),
             advice: BTreeSet::new(),
+            for_hints: None,
+            wording: Wording::default(),
             fault: None,
         }
     }
@@ -223,6 +243,11 @@ impl Model {
 
     pub(crate) fn visible_declarations(&self) -> impl Iterator<Item = &Declaration> {
         self.declarations.iter().filter(|declaration| !declaration.hidden)
+    }
+
+    /// Whether some visible variables stand in rows and columns.
+    pub(crate) fn has_board(&self) -> bool {
+        self.visible_declarations().any(Declaration::is_grid)
     }
 
     pub(crate) fn term(&self, variable: usize) -> &Value {

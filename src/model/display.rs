@@ -22,6 +22,14 @@ impl Value {
         text
     }
 
+    /// The value as a hint says it: a position is such as `r3c4`.
+    pub fn spoken(&self) -> String {
+        match (self, self.position()) {
+            (Value::Tuple(_), Ok((row, column))) => format!("r{row}c{column}"),
+            _ => self.plain(),
+        }
+    }
+
     pub fn push_brief(&self, text: &mut String) {
         let end = text.len() + BRIEF;
         if self.write(&mut Bounded { text, end }).is_err() {

@@ -28,6 +28,11 @@ impl Declaration {
         self.value.one_or_several()
     }
 
+    /// Whether it has rows and columns that are known by their numbers.
+    pub fn is_grid(&self) -> bool {
+        self.axes.len() == 2 && self.axes.iter().all(|axis| axis.enumeration.is_none())
+    }
+
     pub fn indices(&self, variable: usize) -> Vec<Value> {
         indices_at(&self.axes, variable - self.first)
     }
@@ -61,7 +66,7 @@ impl Rule {
 }
 
 /// A rule or a clue, by its place in the model.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Premise {
     Rule(usize),
     Clue(usize),

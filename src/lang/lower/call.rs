@@ -17,8 +17,13 @@ type Values = SmallVec<[Value; 4]>;
 
 impl<'p> Lowering<'p> {
     pub(super) fn call(&mut self, name: &'p Name, arguments: &'p [Expression], span: &Span) -> Result<Value> {
-        let Some(&Meaning::Function(def, view)) = self.scopes.find(name.symbol, true) else {
-            return self.call_library(name, arguments);
+        let (def, view) = match (self.scopes.find(name.symbol, true), self.program.wording) {
+            (Some(&Meaning::Function(def, view)), _) => (def, view),
+            (_, Some(library)) if self.reader == Reader::Say => match self.function_in(library, name.text())? {
+                Some(function) => function,
+                None => return self.call_library(name, arguments),
+            },
+            _ => return self.call_library(name, arguments),
         };
         if def.parameters.len() != arguments.len() {
             let expected = text::counted(def.parameters.len(), "argument");
@@ -32,6 +37,12 @@ impl<'p> Lowering<'p> {
 
     /// Calls a function of a file that need not be in scope.
     pub(super) fn call_in(&mut self, file: usize, name: &str, values: &[Value], span: &Span) -> Result<Value> {
+        let (def, view) =
+            self.function_in(file, name)?.ok_or_else(|| Error::new(format!("unknown function `{name}`")))?;
+        self.apply(def, view, values.into(), span)
+    }
+
+    fn function_in(&mut self, file: usize, name: &str) -> Result<Option<(&'p Def, View)>> {
         self.file(file)?;
         let symbol = self.program.files[file].statements.iter().find_map(|statement| match &statement.kind {
             StatementKind::Def(def) if def.name.text() == name => Some(def.name.symbol),
@@ -40,10 +51,7 @@ impl<'p> Lowering<'p> {
         let outer = self.scopes.enter_file(file);
         let meaning = symbol.and_then(|symbol| self.scopes.find(symbol, true).cloned());
         self.scopes.release(outer);
-        match meaning {
-            Some(Meaning::Function(def, view)) => self.apply(def, view, values.into(), span),
-            _ => Err(Error::new(format!("unknown function `{name}`"))),
-        }
+        Ok(if let Some(Meaning::Function(def, view)) = meaning { Some((def, view)) } else { None })
     }
 
     fn apply(&mut self, def: &'p Def, view: View, values: Values, span: &Span) -> Result<Value> {

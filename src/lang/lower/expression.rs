@@ -135,6 +135,7 @@ impl<'p> Lowering<'p> {
                 Ok(self.model.parameters[place].value.clone())
             }
             _ if span.text() == "bool" => Ok(Value::list([false, true].map(Value::Boolean))),
+            _ if span.text() == "hinting" => Ok(Value::Boolean(self.is_hinting())),
             _ => Err(self.unknown_name(symbol, span)),
         }
     }

@@ -15,6 +15,7 @@ mod observer;
 mod operator;
 mod parameter;
 mod run;
+mod say;
 mod scope;
 mod show;
 mod state;

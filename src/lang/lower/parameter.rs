@@ -98,7 +98,7 @@ impl<'p> Lowering<'p> {
             Reader::Rules => (parameter.read_by_rules, parameter.read_whole) = (true, parameter.read_whole || whole),
             Reader::Require => parameter.checked = true,
             Reader::Show => parameter.shown = true,
-            Reader::Aside => {}
+            Reader::Say | Reader::Aside => {}
         }
     }
 

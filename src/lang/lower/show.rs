@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::observer::Observer;
-use super::state::Lowering;
+use super::state::{Lowering, Reader};
 use crate::diagnostic::{Error, Result, Span};
 use crate::lang::syntax::{Expression, Name, Template};
 use crate::model::{Array, Axis, Interval, Show, ShowOption, Value};
@@ -20,6 +20,7 @@ impl<'p> Lowering<'p> {
                 Show { deferred: true, ..self.blank_show(value) }
             }
         };
+        show.options.iter().for_each(|option| self.say_as_shown(option));
         let weight = show.options.iter().map(|option| option.value.weight()).sum::<usize>() + show.value.weight();
         // A variant that shows the same thing again replaces its genre's picture.
         self.model.shows.retain(|earlier| earlier.file == show.file || earlier.span.text() != show.span.text());
@@ -95,6 +96,7 @@ impl<'p> Lowering<'p> {
             text += piece;
             let Some(hole) = hole else { continue };
             match self.attempt(|this| this.constant(hole)) {
+                Ok(value @ Value::Tuple(_)) if self.reader == Reader::Say => text += &value.spoken(),
                 Ok(value) => text += &words(&value),
                 Err(error) if self.met_unknown_name => {
                     self.warn(error.followed_by(", so the braces are shown as they stand"));

@@ -1,5 +1,6 @@
 //! What is known while a program runs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -53,8 +54,16 @@ pub(super) enum Reader {
     Rules,
     Require,
     Show,
+    Say,
     /// A rule's name, or a default of which only the shape is wanted.
     Aside,
+}
+
+/// What a statement has stated, for a `say` after it to word.
+#[derive(Clone)]
+pub(super) enum Stated {
+    Rule(usize),
+    Clues(Range<usize>),
 }
 
 /// The current round of a loop.
@@ -94,6 +103,8 @@ pub(super) struct Lowering<'p> {
     pub blocks: usize,
     /// The `rule` around the current statement.
     pub rule: Option<usize>,
+    /// Of the last statement but for `say` lines.
+    pub stated: Option<Stated>,
     pub named_rules: FxHashMap<(Identity, String), usize>,
     pub parameters: FxHashMap<Identity, usize>,
     /// For a parameter that a `given` reads: the same shape, holding each entry's place.
@@ -129,6 +140,7 @@ impl<'p> Lowering<'p> {
             calls: 0,
             blocks: 0,
             rule: None,
+            stated: None,
             named_rules: FxHashMap::default(),
             parameters: FxHashMap::default(),
             places: FxHashMap::default(),
@@ -182,6 +194,11 @@ impl<'p> Lowering<'p> {
         let result = work(self);
         self.reader = outer;
         result
+    }
+
+    /// Whether the model is being made for hints.
+    pub fn is_hinting(&self) -> bool {
+        self.program.wording.is_some()
     }
 
     /// Whether `set` lines are being worked out.

@@ -1,6 +1,6 @@
 //! Statements and blocks.
 
-use super::state::{Givens, Lowering, Reader};
+use super::state::{Givens, Lowering, Reader, Stated};
 use crate::diagnostic::{Error, Result, Span, text};
 use crate::lang::syntax::{Block, Expression, Statement, StatementKind, Template};
 use crate::model::{Expectation, Expr, Rule, Value, with_stack};
@@ -28,6 +28,7 @@ impl<'p> Lowering<'p> {
     }
 
     fn run(&mut self, Statement { kind, span }: &'p Statement) -> Result<()> {
+        let stated = self.stated.take();
         match kind {
             StatementKind::Param(..) | StatementKind::Use(_) | StatementKind::Set(..) if self.blocks > 0 => {
                 return Err(Error::new("`param`, `use` and `set` cannot stand inside a block"));
@@ -42,7 +43,16 @@ impl<'p> Lowering<'p> {
             StatementKind::For(loops, block) => self.repeat(loops, |this| this.block(block))?,
             StatementKind::If(branches, otherwise) => self.if_(branches, otherwise)?,
             StatementKind::Rule(name, block) => self.rule(name, block, span)?,
-            StatementKind::Given { subject, value } => self.given(subject, value)?,
+            StatementKind::Given { subject, value } => {
+                let first = self.model.clues.len();
+                self.given(subject, value)?;
+                self.stated = Some(Stated::Clues(first..self.model.clues.len()));
+            }
+            StatementKind::Say(sayings) if self.is_hinting() => {
+                self.stated = stated;
+                self.say(sayings, span)?;
+            }
+            StatementKind::Say(_) => {}
             StatementKind::Require(..) if matches!(self.options.givens, Givens::Survey | Givens::Draft) => {}
             StatementKind::Require(condition, message) => {
                 self.read_as(Reader::Require, |this| this.require(condition, message.as_ref()))?
@@ -112,7 +122,7 @@ impl<'p> Lowering<'p> {
         self.note_rows(rule, rule == next);
         let outer = self.rule.replace(rule);
         self.block(block)?;
-        self.rule = outer;
+        (self.rule, self.stated) = (outer, Some(Stated::Rule(rule)));
         self.spend(16)
     }
 
@@ -166,7 +176,10 @@ impl<'p> Lowering<'p> {
         for (piece, hole) in template {
             text += piece;
             if let Some(hole) = hole {
-                self.constant(hole)?.push_plain(&mut text);
+                match self.constant(hole)? {
+                    value if self.is_hinting() && self.model.has_board() => text += &value.spoken(),
+                    value => value.push_plain(&mut text),
+                }
             }
         }
         self.spend(text.len() / 8).and(Ok(text))
@@ -192,6 +205,7 @@ fn bears_on_shows(kind: &StatementKind) -> bool {
             branches.iter().any(|(_, block)| in_block(block)) || in_block(otherwise)
         }
         StatementKind::Given { .. } | StatementKind::Require(..) | StatementKind::Constraint(_) => false,
+        StatementKind::Say(_) => false,
         StatementKind::Advise(_) | StatementKind::Prefer(_) | StatementKind::Objective { .. } => false,
         _ => true,
     }

@@ -10,7 +10,7 @@ use super::tree::{Name, Symbol};
 use crate::diagnostic::{Error, Result, Span};
 
 /// Numbers the names of a program.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::lang) struct Symbols(FxHashMap<String, Symbol>);
 
 /// Turns pest's pairs into the syntax tree.

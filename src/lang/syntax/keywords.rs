@@ -33,6 +33,7 @@ pub(crate) const STATEMENT_WORDS: &[Keyword] = &[
     ("minimize", "minimize cost, -worth", "The objectives to make small, most important first."),
     ("maximize", "maximize worth, -cost", "The objectives to make large, most important first."),
     ("show", "show g with boxes: (3, 3)", "What to print or draw."),
+    ("say", "say shading(shaded)", "How hints speak of variables, or of the rule or clue just stated."),
     ("expect", "expect 1 solution", "What `csp test` verifies: a count, or `expect optimum 34`."),
     ("use", "use sudoku", "Includes a bundled genre or library, or a file whose path is in quotes."),
     ("set", "set box = 2", "Replaces a `param` of a used file."),
@@ -58,6 +59,7 @@ pub(crate) const INNER_WORDS: &[Keyword] = &[
     ("read", "read(\"staff.csv\")", "The data in a CSV, TSV, JSON or grid file, relative to this one."),
     ("grid", "grid { … }", "A constant with a row on each line. `.` is blank."),
     ("generating", "if generating { … }", "True only while a generator draws its solution."),
+    ("hinting", "if hinting { … }", "True only in the model that hints reason with."),
 ];
 
 /// The words that may follow the name of a `param` and a colon.

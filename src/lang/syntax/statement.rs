@@ -72,6 +72,11 @@ impl Builder<'_> {
                 values: parts.take_all(Rule::expression, |value| self.expression(value))?,
             },
             Rule::show => self.show(parts)?,
+            Rule::say => {
+                let mut sayings = parts.take_all(Rule::expression, |saying| self.expression(saying))?;
+                sayings.iter_mut().for_each(|saying| self.find_holes_in_saying(saying));
+                StatementKind::Say(sayings)
+            }
             Rule::expect => match parts.take_if(Rule::number) {
                 Some(count) if count.as_str().len() > LONGEST_COUNT => {
                     return Err(Error::new("this count is too long").at(&self.span(&count)));

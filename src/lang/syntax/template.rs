@@ -40,6 +40,14 @@ impl Builder<'_> {
             _ => {}
         }
     }
+
+    /// The same for a part of a `say`, which passes its texts to functions.
+    pub fn find_holes_in_saying(&mut self, saying: &mut Expression) {
+        match &mut saying.kind {
+            ExpressionKind::Call(_, arguments) => arguments.iter_mut().for_each(|argument| self.find_holes(argument)),
+            _ => self.find_holes(saying),
+        }
+    }
 }
 
 /// Braces for whose inside `parse` has no expression are part of the text.

@@ -63,6 +63,7 @@ pub(in crate::lang) enum StatementKind {
         values: Vec<Expression>,
     },
     Show(Expression, Vec<(Name, Expression)>),
+    Say(Vec<Expression>),
     ExpectSolutions(BigUint),
     ExpectOptimum(Expression),
     /// A bundled genre's name, or a path in quotes.
@@ -147,7 +148,7 @@ pub(in crate::lang) enum ExpressionKind {
     Name(Symbol),
     Tuple(Vec<Expression>),
     Record(Arc<[String]>, Vec<Expression>),
-    /// Text with holes, in a `show`.
+    /// Text with holes, in a `show` or a `say`.
     Template(Template),
     List(Vec<Expression>),
     Comprehension(Box<Expression>, Vec<Loop>),

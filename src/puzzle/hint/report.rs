@@ -101,6 +101,7 @@ impl Puzzle {
 
     fn deduce(&self, to_the_end: bool, mut each: impl FnMut(&Hint) -> Result<()>) -> Result<Hints> {
         let model = self.model()?;
+        model.for_hints.iter().try_for_each(|remake| remake.0(model, &self.limits).map(drop))?;
         let two = TwoSolutions::of(model, self.search, &self.limits)?;
         if let Some(stopped) = two.stopped {
             return Err(stopped.into());
