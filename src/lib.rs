@@ -51,7 +51,7 @@ pub use flatzinc::FlatZinc;
 pub use lang::{Genre, Loader};
 pub use links::Import;
 pub use model::{Arguments, Constraint, Expr, Model, Registry, Residual, ValueSet};
-pub use puzzle::{Batch, Entries, Generator, Puzzle, Symmetry};
+pub use puzzle::{Batch, Entries, Generator, Level, Puzzle, Symmetry};
 pub use render::Drawing;
 pub use search::{Assumed, Best, Count, Marginals, Pick, Search, Solution, Solutions, Solver, Statistics, Try};
 
@@ -59,8 +59,8 @@ pub use search::{Assumed, Best, Count, Marginals, Pick, Search, Solution, Soluti
 pub mod report {
     pub use crate::model::{Constant, Synopsis};
     pub use crate::puzzle::{
-        Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, DataRow, Generated, Hint, HintStatus, Hints,
-        Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Trace, Verdict,
+        Answer, BatchSummary, BrokenWish, Check, Citation, CitationKind, Conclusion, DataRow, Generated, Hint,
+        HintStatus, Hints, Judgement, Shortage, SolveStatus, Solved, Test, TestStatus, Trace, Verdict,
     };
     pub use crate::render::{Field, Panel, Place, PlaceKind, Shown};
     pub use crate::search::{Event, EventKind, Remaining};

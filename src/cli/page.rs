@@ -35,14 +35,6 @@ impl Page {
         })
     }
 
-    pub fn add_line(&mut self, line: &str) -> Result<String> {
-        self.add(|| {
-            let mut drawing = Drawing::default();
-            drawing.add_line(line);
-            Ok(drawing)
-        })
-    }
-
     pub fn finish(self) -> Result<()> {
         match self {
             Page::Text { .. } => Ok(()),

@@ -31,4 +31,5 @@ pub(crate) use job::Job;
 pub(crate) use lanes::{Block, Filters, LaneFilter, LaneSum, Lanes, MOST_LANES, Packed, Side, Sums, Tables, WideLanes};
 pub(crate) use objective::Objective;
 pub(crate) use plan::Plan;
+pub(crate) use side_conditions::as_diagrams;
 pub(crate) use tour::Tour;

@@ -27,6 +27,22 @@ pub(crate) struct Learned {
     pub involved: Vec<usize>,
 }
 
+/// The events from which some facts follow, in the order of the trail.
+pub(crate) struct ImplicationGraph {
+    pub nodes: Vec<Implication>,
+    /// The nodes that make the facts themselves true.
+    pub ends: Vec<usize>,
+}
+
+pub(crate) struct Implication {
+    /// Of its event on the trail.
+    pub place: usize,
+    /// As much of the event as is needed.
+    pub atom: Atom,
+    /// The nodes that it follows from.
+    pub sources: Vec<usize>,
+}
+
 /// Scratch space, kept between conflicts.
 #[derive(Default)]
 pub(crate) struct Analysis {
@@ -104,6 +120,35 @@ impl Analysis {
             }
         }
         notes
+    }
+
+    /// How these true facts follow from the decisions, and from the events at the level `floor` or below.
+    pub fn implication_graph(&mut self, engine: &mut Engine, facts: &[Atom], floor: u32) -> ImplicationGraph {
+        self.begin(engine);
+        self.facts.extend(facts);
+        self.trace_first_facts(&engine.domains);
+        let take_sources = |this: &mut Analysis, domains: &Domains| {
+            let places: Vec<usize> = this.sources.iter().map(|&(place, _)| place).collect();
+            this.mark_sources(domains, 0);
+            places
+        };
+        let (mut ends, mut nodes) = (take_sources(self, &engine.domains), Vec::new());
+        for place in (0..ends.iter().max().map_or(0, |latest| latest + 1)).rev() {
+            let (need, event) = (self.needs[place], &engine.domains.trail[place]);
+            if need != 0 {
+                let atom = needed_atom(event, need);
+                if event.level > floor {
+                    self.trace_event(engine, place, need);
+                }
+                nodes.push(Implication { place, atom, sources: take_sources(self, &engine.domains) });
+            }
+        }
+        nodes.reverse();
+        let places: Vec<usize> = nodes.iter().map(|node| node.place).collect();
+        for source in nodes.iter_mut().flat_map(|node| &mut node.sources).chain(&mut ends) {
+            *source = places.partition_point(|&place| place < *source);
+        }
+        ImplicationGraph { nodes, ends }
     }
 
     fn begin(&mut self, engine: &Engine) {

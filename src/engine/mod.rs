@@ -22,7 +22,7 @@ mod propagator;
 mod trail;
 mod watches;
 
-pub(crate) use analysis::{Analysis, Learned};
+pub(crate) use analysis::{Analysis, ImplicationGraph, Learned};
 pub use atom::Var;
 pub(crate) use atom::{Atom, LARGEST_VALUE, Test};
 pub(crate) use clauses::simplify_clause;

@@ -1,6 +1,6 @@
 //! The record of every change to a domain, from which search steps back and learning reasons.
 
-use super::atom::{Atom, Test};
+use super::atom::{Atom, Test, Var};
 use super::domains::{Domains, Level, Outcome};
 use super::event::{Cause, Event, NONE, Wake};
 use super::extent::Extent;
@@ -23,6 +23,17 @@ impl Domains {
     /// The events of the levels above `level`.
     pub(crate) fn events_above(&self, level: usize) -> &[Event] {
         self.levels.get(level).map_or(&[], |start| &self.trail[start.events..])
+    }
+
+    /// The place on the trail after a level's last event.
+    pub(crate) fn end_of_level(&self, level: usize) -> usize {
+        self.trail.len() - self.events_above(level).len()
+    }
+
+    /// A narrow variable's own word of values when the trail had this length. A wide one has none.
+    pub(crate) fn word_at(&self, variable: Var, time: usize) -> u64 {
+        let later = self.history(variable.slot()).take_while(|(place, _)| *place >= time);
+        later.last().map_or(self.extent(variable).bits, |(_, event)| event.before.bits)
     }
 
     /// A variable's events above the root, latest first, with their places on the trail.

@@ -51,6 +51,11 @@ impl Model {
         Some((parameter.name.text(), indices))
     }
 
+    /// Where a clue stands in the grid that it comes from.
+    pub(crate) fn position_of_clue(&self, clue: usize) -> Option<(i64, i64)> {
+        Value::tuple(self.origin_of(&self.clues[clue])?.1).position().ok()
+    }
+
     /// A clue in words: `cell[1,2] = 5`.
     pub(crate) fn describe_clue(&self, clue: usize) -> String {
         self.describe_as(&self.clues[clue], &self.clues[clue].value)

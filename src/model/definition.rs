@@ -245,6 +245,33 @@ impl Model {
         self.declarations.iter().filter(|declaration| !declaration.hidden)
     }
 
+    /// The model that hints reason with. Its visible variables and its clues have the same numbers as here.
+    pub(crate) fn twin_for_hints(&self, limits: &Limits) -> Result<Model> {
+        let Some(Remake(remake)) = &self.for_hints else { return Ok(self.clone()) };
+        let twin = remake(self, limits)?;
+        let layout = |model: &Model| -> Vec<_> {
+            model.visible_declarations().map(|declaration| (declaration.first, declaration.terms().len())).collect()
+        };
+        if layout(&twin) != layout(self) || twin.clues.len() != self.clues.len() {
+            return Err(Error::new("the visible variables and the clues must not depend on `hinting`")
+                .with_help("declare the visible variables before any `if hinting` that adds hidden ones"));
+        }
+        Ok(twin)
+    }
+
+    /// Where a variable is on the board, in half cells: the middle of the first cell is (2, 2).
+    pub(crate) fn site_of(&self, variable: usize) -> Option<(i64, i64)> {
+        let declaration = self.declaration_of(variable);
+        match self.wording.variables.get(&variable) {
+            Some(naming) => naming.site,
+            None if declaration.is_grid() => {
+                let (place, width) = ((variable - declaration.first) as i64, declaration.axes[1].length as i64);
+                Some((place / width * 2 + 2, place % width * 2 + 2))
+            }
+            None => None,
+        }
+    }
+
     /// Whether some visible variables stand in rows and columns.
     pub(crate) fn has_board(&self) -> bool {
         self.visible_declarations().any(Declaration::is_grid)

@@ -12,7 +12,6 @@ pub(crate) struct Wording {
 }
 
 /// How one variable is spoken of.
-#[expect(dead_code)]
 #[derive(Clone, Debug)]
 pub(crate) struct Naming {
     /// At least one, such as `the top of r2c1` and `the bottom of r1c1`.
@@ -36,4 +35,8 @@ pub(crate) struct Phrasing {
     pub counts: Option<(String, i64)>,
     /// It goes without saying.
     pub is_obvious: bool,
+    /// It was stated only for hints, and follows from the other rules.
+    pub is_lemma: bool,
+    /// For a lemma: the position of the clue that it rests on.
+    pub about: Option<(i64, i64)>,
 }

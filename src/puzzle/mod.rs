@@ -36,7 +36,7 @@ pub use entries::Entries;
 pub use expectations::{Test, TestStatus};
 pub use generate::Generator;
 pub use generated::Generated;
-pub use hint::{Hint, HintStatus, Hints};
+pub use hint::{Conclusion, Hint, HintStatus, Hints, Level};
 pub use judge::Judgement;
 pub use record::Trace;
 pub use shortage::Shortage;

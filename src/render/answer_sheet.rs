@@ -56,14 +56,16 @@ struct Builder<'a> {
 impl AnswerSheet {
     /// `entered` has the values that the player still allows. Variables that no picture shows get plain grids.
     pub fn new(model: &Model, entered: &BTreeMap<usize, ValueSet>) -> Result<AnswerSheet> {
+        AnswerSheet::of(View::unsolved(model).knowing(entered), entered)
+    }
+
+    /// The same for a view that knows the entered values, and may have some marked.
+    pub fn of<'a>(mut view: View<'a>, entered: &'a BTreeMap<usize, ValueSet>) -> Result<AnswerSheet> {
+        let model = view.model;
         if model.visible_declarations().map(|declaration| declaration.terms().len()).sum::<usize>() > MOST_VARIABLES {
             return Err(Error::new(format!("a puzzle of more than {MOST_VARIABLES} variables cannot be played")));
         }
-        let mut view = View::unsolved(model);
         view.is_form = true;
-        for (&variable, values) in entered.iter().filter(|(_, values)| values.size() == 1) {
-            values.values().for_each(|value| view.learn(variable, value));
-        }
         let (shown, slots, drawn) = Default::default();
         let scratch = vec![0; model.variable_count()];
         let mut builder = Builder { view, entered, narrowed: narrowed(model), scratch, shown, slots, figures: drawn };
@@ -90,7 +92,8 @@ impl Slot {
     }
 }
 
-fn narrowed(model: &Model) -> FxHashMap<usize, ValueSet> {
+/// The domains that a rule narrows outright.
+pub(crate) fn narrowed(model: &Model) -> FxHashMap<usize, ValueSet> {
     let mut narrowed = FxHashMap::default();
     for (subject, values) in model.requirements.iter().map(|requirement| requirement.condition.as_membership()) {
         if let Some(variable) = subject.as_variable() {

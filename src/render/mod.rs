@@ -24,7 +24,7 @@ mod tree;
 mod vector;
 mod view;
 
-pub(crate) use answer_sheet::{AnswerSheet, Slot};
+pub(crate) use answer_sheet::{AnswerSheet, Slot, narrowed};
 pub(crate) use clue_sheet::{ClueLayer, ClueSheet};
 pub use drawing::Drawing;
 pub(crate) use drawing::rehearse;

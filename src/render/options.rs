@@ -143,6 +143,12 @@ impl Dresser<'_> {
                 self.painter.scene.entries[place].highlighted = true;
             }
         }
+        let (height, width) = (self.board().height as i64, self.board().width as i64);
+        for &(row, column) in &view.marked_cells {
+            if (1..=height).contains(&row) && (1..=width).contains(&column) {
+                self.painter.scene.entries[((row - 1) * width + column - 1) as usize].highlighted = true;
+            }
+        }
     }
 
     fn overlay(&self, value: &Value) -> Result<Arc<Array>> {

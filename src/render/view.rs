@@ -1,9 +1,11 @@
 //! What is known of a model's variables, and what to draw attention to.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::text;
-use crate::model::{Constant, Evaluator, Model, Value};
+use crate::model::{Constant, Evaluator, Model, Value, ValueSet};
 
 pub(crate) struct View<'a> {
     pub(super) model: &'a Model,
@@ -13,6 +15,8 @@ pub(crate) struct View<'a> {
     given: Vec<bool>,
     marked: FxHashSet<usize>,
     pub(super) marked_clues: Vec<usize>,
+    /// By row and column, from 1.
+    pub(super) marked_cells: Vec<(i64, i64)>,
     /// Not a full solution: some variables may be unknown.
     pub(super) partial: bool,
     /// The picture is to be filled in, so its scenes note what each site shows.
@@ -24,8 +28,9 @@ impl<'a> View<'a> {
     pub fn unsolved(model: &'a Model) -> View<'a> {
         let count = model.variable_count();
         let (values, known, given) = (vec![0; count], vec![false; count], vec![false; count]);
-        let (marked, marked_clues) = Default::default();
-        let mut view = View { model, values, known, given, marked, marked_clues, partial: true, is_form: false };
+        let (marked, marked_clues, marked_cells) = Default::default();
+        let mut view =
+            View { model, values, known, given, marked, marked_clues, marked_cells, partial: true, is_form: false };
         for (variable, value) in model.clues.iter().filter_map(|clue| clue.placement()) {
             view.learn(variable, value);
             view.given[variable] = true;
@@ -39,6 +44,19 @@ impl<'a> View<'a> {
 
     pub fn learn(&mut self, variable: usize, value: i64) {
         (self.values[variable], self.known[variable]) = (value, true);
+    }
+
+    /// With the values of the variables that have only one left.
+    pub fn knowing(mut self, left: &BTreeMap<usize, ValueSet>) -> View<'a> {
+        for (&variable, values) in left.iter().filter(|(_, values)| values.size() == 1) {
+            values.values().for_each(|value| self.learn(variable, value));
+        }
+        self
+    }
+
+    pub fn marking_cells(mut self, cells: &[(i64, i64)]) -> View<'a> {
+        self.marked_cells.extend(cells);
+        self
     }
 
     pub fn marking(mut self, variables: impl IntoIterator<Item = usize>) -> View<'a> {

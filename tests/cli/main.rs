@@ -11,6 +11,7 @@ mod endings;
 mod errors;
 mod fmt;
 mod graphs;
+mod hints;
 mod imports;
 mod language;
 mod library;

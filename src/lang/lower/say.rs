@@ -64,6 +64,11 @@ impl<'p> Lowering<'p> {
         let (rule, name) = (self.model.rules.len(), record.get("name").map(Value::plain));
         self.model.rules.push(Rule { name, span: Some(span.clone()), ..Rule::default() });
         self.model.require_as(rule, condition.condition()?);
+        let about = record.get("about").map(Value::position).transpose()?;
+        self.model
+            .wording
+            .premises
+            .insert(Premise::Rule(rule), Phrasing { is_lemma: true, about, ..Phrasing::default() });
         let outer = self.stated.replace(Stated::Rule(rule));
         let outcome = self.phrase(record);
         self.stated = outer;

@@ -3,7 +3,7 @@
 use super::state::{Givens, Lowering, Reader, Stated};
 use crate::diagnostic::{Error, Result, Span, text};
 use crate::lang::syntax::{Block, Expression, Statement, StatementKind, Template};
-use crate::model::{Expectation, Expr, Rule, Value, with_stack};
+use crate::model::{Expectation, Expr, Premise, Rule, Value, with_stack};
 
 /// The room that is set aside for a value in a rule's name.
 const HOLE_BYTES: usize = 8;
@@ -112,12 +112,16 @@ impl<'p> Lowering<'p> {
         self.block(otherwise)
     }
 
-    fn rule(&mut self, name: &'p Template, block: &'p Block, span: &Span) -> Result<()> {
-        let name = self.read_as(Reader::Aside, |this| this.fill(name))?;
+    fn rule(&mut self, template: &'p Template, block: &'p Block, span: &Span) -> Result<()> {
+        let name = self.read_as(Reader::Aside, |this| this.fill(template))?;
         let next = self.model.rules.len();
         let rule = *self.named_rules.entry((span.identity(), name.clone())).or_insert(next);
         if rule == next {
             self.model.rules.push(Rule { name: Some(name), span: Some(span.clone()), ..Rule::default() });
+            if self.is_hinting() && self.model.has_board() {
+                let spoken = self.read_as(Reader::Say, |this| this.fill(template))?;
+                self.model.wording.premises.entry(Premise::Rule(rule)).or_default().name = Some(spoken);
+            }
         }
         self.note_rows(rule, rule == next);
         let outer = self.rule.replace(rule);
@@ -177,7 +181,7 @@ impl<'p> Lowering<'p> {
             text += piece;
             if let Some(hole) = hole {
                 match self.constant(hole)? {
-                    value if self.is_hinting() && self.model.has_board() => text += &value.spoken(),
+                    value if self.reader == Reader::Say => text += &value.spoken(),
                     value => value.push_plain(&mut text),
                 }
             }

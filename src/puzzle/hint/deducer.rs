@@ -1,61 +1,61 @@
 //! Finds one deduction after another, trying the easier kinds first.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inference::{Inference, Reasoning, difficulty};
-use super::prober::Prober;
+use super::cases::{Refuter, spell_out};
+use super::chain::{Chain, Grounds, Reading};
+use super::inference::{Finding, Inference, Reasoning, difficulty};
+use super::names::Names;
+use super::prober::{Goal, Prober};
 use super::tutor::Tutor;
 use crate::diagnostic::Result;
 use crate::engine::{Atom, Limits};
-use crate::model::{Model, Premise};
-use crate::search::{Learner, Searcher, Settings, Statistics, Step, minimal_conflict};
+use crate::model::Model;
+use crate::search::Statistics;
 
-/// A placement with at most this many reasons is easier than any supposition.
-const PLAIN_ENOUGH: usize = 6;
-/// Bounds on the trials of each kind for one hint.
-const MOST_PAIRS: usize = 20_000;
-const MOST_NEIGHBOURHOODS: usize = 300;
-const MOST_SUPPOSITIONS: usize = 4000;
-const MOST_SHRUNK: usize = 4;
+/// The work after which each kind of trial makes do with what it has found.
+const TRIAL_WORK: u64 = 1_500_000;
 /// A placement with this few reasons ends the hunt for one with fewer.
 const SHORT_ENOUGH: usize = 3;
-/// The placements of one neighbourhood that are explained.
+/// The placements of one set of reasons that are explained.
 const PLACEMENTS_TRIED: usize = 2;
-/// Bounds on shrinking an argument by cases: how many searches, and the work of each.
-const MOST_SHRINKING_SEARCHES: usize = 64;
-const SHRINKING_WORK: u64 = 20_000;
+/// Of the suppositions that fail: how many are looked at for what they gain, and how many are shrunk.
+const MOST_WEIGHED: usize = 32;
+const MOST_SHRUNK: usize = 3;
+/// A supposition counts as this many times as long if its failure places nothing.
+const FRUITLESS: usize = 3;
+
+/// Of all that a global rule places, one step has only so many, which lie together.
+const MOST_AT_ONCE: usize = 10;
+
+const WHOLE: Reading<'static> = Reading { floor: 0, has_pencil_marks: true, tried: &[] };
+const BRIEF: Reading<'static> = Reading { has_pencil_marks: false, ..WHOLE };
 
 /// The difficulty of a puzzle, given its only solution.
 pub(in crate::puzzle) fn rate(model: &Model, solution: &[i64], limits: &Limits) -> Result<f64> {
     let tutor = Tutor::new(model, limits)?;
-    let mut deducer = Deducer::new(&tutor, vec![solution.to_vec()])?;
-    let path: Vec<Inference> = std::iter::from_fn(|| deducer.next_step().transpose()).collect::<Result<_>>()?;
-    Ok(difficulty(&path))
+    let names = Names::new(&tutor);
+    let mut deducer = Deducer::new(&names, Vec::new(), vec![solution.to_vec()])?;
+    let steps = std::iter::from_fn(|| deducer.next_step().transpose()).map(|step| Ok(step?.difficulty()));
+    steps.collect::<Result<_>>().map(difficulty)
 }
 
-/// A conclusion with the reasons that are switched on for it.
-struct Deduction {
-    variable: usize,
-    value: i64,
-    holds: bool,
-    reasoning: Reasoning,
-    reasons: Vec<usize>,
-}
-
-impl Deduction {
-    fn direct(variable: usize, value: i64, reasons: Vec<usize>) -> Deduction {
-        Deduction { variable, value, holds: true, reasoning: Reasoning::Direct, reasons }
-    }
-}
+/// A variable, its value, and the reasons that place it.
+type Placement = ((usize, i64), Vec<usize>);
 
 /// The state of one walk through a puzzle.
 pub(super) struct Deducer<'a> {
-    tutor: &'a Tutor<'a>,
-    prober: Prober<'a>,
-    learner: Option<Learner<'a>>,
+    tutor: &'a Tutor,
+    names: &'a Names<'a>,
+    pub prober: Prober<'a>,
+    refuter: Option<Refuter<'a>>,
+    /// The facts that the refuter has not been told.
     facts: Vec<Atom>,
     /// The visible variables that are still to be placed.
     open: Vec<bool>,
+    /// The values that go without saying.
+    pub evident: Vec<Finding>,
+    all: Vec<usize>,
     reasons_on: Vec<Vec<usize>>,
     /// For a reason that places nothing alone: whether it narrows anything. `None` if not known.
     narrows: Vec<Option<bool>>,
@@ -63,86 +63,98 @@ pub(super) struct Deducer<'a> {
 }
 
 impl<'a> Deducer<'a> {
-    /// Starts on a puzzle of which one or more solutions are known.
-    pub fn new(tutor: &'a Tutor<'a>, solutions: Vec<Vec<i64>>) -> Result<Deducer<'a>> {
-        let model = tutor.model;
+    /// Starts from some facts. One or more solutions are known that agree with them.
+    pub fn new(names: &'a Names<'a>, facts: Vec<Atom>, solutions: Vec<Vec<i64>>) -> Result<Deducer<'a>> {
+        let (tutor, model) = (names.tutor, &names.tutor.model);
         let mut open: Vec<bool> = (0..model.variable_count()).map(|variable| model.is_visible(variable)).collect();
         model.clues.iter().filter_map(|clue| clue.placement()).for_each(|(variable, _)| open[variable] = false);
+        let obvious = tutor.background().filter(|&reason| tutor.phrasing(reason).is_some_and(|own| own.is_obvious));
+        let mut bare = Prober::new(tutor, obvious.collect(), [])?;
+        let settled: Vec<usize> = tutor.visible().filter(|&own| open[own] && bare.is_fixed(own)).collect();
+        let evident = settled.iter().map(|&variable| settled_finding(&mut bare, variable)).collect();
+        settled.iter().for_each(|&variable| open[variable] = false);
         let mut reasons_on = vec![Vec::new(); open.len()];
         for (number, reason) in tutor.reasons[..tutor.switchable].iter().enumerate() {
             reason.variables.iter().for_each(|&variable| reasons_on[variable].push(number));
         }
-        let (prober, narrows) = (Prober::new(tutor)?, vec![None; tutor.switchable]);
-        Ok(Deducer { tutor, prober, learner: None, facts: Vec::new(), open, reasons_on, narrows, solutions })
+        let mut prober = Prober::new(tutor, tutor.background().collect(), facts.iter().copied())?;
+        prober.engine.undo_to(0);
+        let entered = facts.iter().filter_map(|fact| tutor.owners[fact.slot()]);
+        let entered: Vec<usize> = entered.filter(|&variable| prober.size_now(variable) == 1).collect();
+        prober.establish([])?;
+        entered.iter().for_each(|&variable| open[variable] = false);
+        let (all, narrows) = ((0..tutor.switchable).collect(), vec![None; tutor.switchable]);
+        let mut deducer =
+            Deducer { tutor, names, prober, refuter: None, facts, open, evident, all, reasons_on, narrows, solutions };
+        let namesakes = deducer.namesakes(&entered);
+        deducer.evident.extend(namesakes);
+        Ok(deducer)
     }
 
     /// The searching that reasoning by cases has taken.
     pub fn statistics(&self) -> Statistics {
-        self.learner.as_ref().map(Learner::statistics).unwrap_or_default()
+        self.refuter.as_ref().map(Refuter::statistics).unwrap_or_default()
     }
 
-    fn is_solved(&self) -> bool {
+    pub fn is_solved(&self) -> bool {
         !self.open.contains(&true)
     }
 
     /// `None` once nothing more is forced.
     pub fn next_step(&mut self) -> Result<Option<Inference>> {
         self.tutor.limits.check()?;
-        let Some(deduction) = self.easiest()? else { return Ok(None) };
-        let Deduction { variable, value, holds, reasoning, .. } = deduction;
-        let conclusion = self.prober.atom(variable, value).signed(holds);
-        let used = if reasoning == Reasoning::Cases {
-            deduction.reasons
-        } else {
-            self.prober.explain(conclusion, &deduction.reasons)?
-        };
-        let weight = used.iter().filter(|&&reason| reason < self.tutor.switchable).count();
-        let mut hint = Inference { variable, value, holds, reasoning, rules: Vec::new(), clues: Vec::new(), weight };
-        for reason in used {
-            match self.tutor.reasons[reason].premise {
-                Premise::Rule(rule) => hint.rules.push(rule),
-                Premise::Clue(clue) => hint.clues.push(clue),
-            }
+        let Some(mut step) = self.easiest()? else { return Ok(None) };
+        let fact = |found: &Finding| self.prober.atom(found.variable, found.value).signed(found.holds);
+        let (facts, sizes): (Vec<Atom>, _) = (step.findings.iter().map(fact).collect(), self.prober.sizes.clone());
+        self.facts.extend(&facts);
+        self.prober.establish(facts)?;
+        for variable in (0..sizes.len()).filter(|&variable| sizes[variable] != self.prober.sizes[variable]) {
+            self.reasons_on[variable].iter().for_each(|&reason| self.narrows[reason] = None);
         }
-        self.open[variable] &= !holds;
-        self.reasons_on[variable].iter().for_each(|&reason| self.narrows[reason] = None);
-        self.facts.push(conclusion);
-        self.prober.establish(conclusion)?;
-        Ok(Some(hint))
+        let placed: Vec<usize> = step.findings.iter().filter(|found| found.holds).map(|found| found.variable).collect();
+        placed.iter().for_each(|&variable| self.open[variable] = false);
+        step.findings.extend(self.namesakes(&placed));
+        Ok(Some(step))
     }
 
-    fn easiest(&mut self) -> Result<Option<Deduction>> {
-        if let Some(easy) = self.by_one_reason()?.map_or_else(|| self.by_two_reasons(), |found| Ok(Some(found)))? {
-            return Ok(Some(easy));
-        }
-        let direct = self.by_several_reasons()?;
-        if self.is_solved() || direct.as_ref().is_some_and(|direct| direct.reasons.len() <= PLAIN_ENOUGH) {
-            return Ok(direct);
-        }
-        let supposed = self.by_supposition()?;
-        let best = direct
-            .into_iter()
-            .chain(supposed)
-            .min_by_key(|deduction| deduction.reasons.len() << deduction.reasoning as u8);
-        best.map_or_else(|| self.by_cases(), |best| Ok(Some(best)))
+    /// Places the variables that are spoken of as one with these, as the pieces of a long bridge are.
+    fn namesakes(&mut self, placed: &[usize]) -> Vec<Finding> {
+        let settled = self.tutor.visible().filter(|&variable| self.open[variable] && self.prober.is_fixed(variable));
+        let name = |variable: usize| self.names.variable(variable, "");
+        let namesakes: Vec<usize> =
+            settled.filter(|&own| placed.iter().any(|&other| name(other) == name(own))).collect();
+        namesakes.iter().for_each(|&variable| self.open[variable] = false);
+        namesakes.into_iter().map(|variable| settled_finding(&mut self.prober, variable)).collect()
     }
 
-    /// The first placement that these reasons make directly.
-    fn placement(&mut self, reasons: &[usize]) -> Result<Option<Deduction>> {
-        let found = self.prober.placements(reasons, &self.open)?.first().copied();
-        Ok(found.map(|(variable, value)| Deduction::direct(variable, value, reasons.to_vec())))
+    fn easiest(&mut self) -> Result<Option<Inference>> {
+        if self.is_solved() {
+            return Ok(None);
+        }
+        if let Some(placement) = self.by_one_reason()?.map_or_else(|| self.by_more_reasons(), |one| Ok(Some(one)))?
+            && let Some(step) = self.direct(placement)?
+        {
+            return Ok(Some(step));
+        }
+        self.by_supposition()?.map_or_else(|| self.by_cases(), |step| Ok(Some(step)))
     }
 
-    fn by_one_reason(&mut self) -> Result<Option<Deduction>> {
-        if let Some((variable, value)) = self.prober.already_fixed(&self.open) {
-            return Ok(Some(Deduction::direct(variable, value, Vec::new())));
+    /// The first placement that these reasons make.
+    fn placement(&mut self, reasons: &[usize]) -> Result<Option<Placement>> {
+        Ok(self.prober.placements(reasons, &self.open)?.first().map(|&found| (found, reasons.to_vec())))
+    }
+
+    fn by_one_reason(&mut self) -> Result<Option<Placement>> {
+        self.prober.engine.undo_to(1);
+        if let Some(variable) = self.tutor.visible().find(|&own| self.open[own] && self.prober.is_fixed(own)) {
+            return Ok(Some(((variable, self.prober.least(variable)), Vec::new())));
         }
         for reason in 0..self.narrows.len() {
             if self.narrows[reason].is_none() {
                 if let Some(found) = self.placement(&[reason])? {
                     return Ok(Some(found));
                 }
-                self.narrows[reason] = Some(self.prober.narrowed_any());
+                self.narrows[reason] = Some(self.prober.domains().events_above(1).len() > 1);
             }
         }
         Ok(None)
@@ -157,79 +169,202 @@ impl<'a> Deducer<'a> {
         neighbours
     }
 
-    /// Two reasons do more than each alone only if one of them narrows a variable of the other.
-    fn by_two_reasons(&mut self) -> Result<Option<Deduction>> {
-        let narrows = |reason: usize| self.narrows[reason] == Some(true);
-        let partners = |first: usize| {
-            self.neighbours(first)
-                .into_iter()
-                .filter(move |&second| second > first || !narrows(second))
-                .map(move |second| [first, second])
-        };
-        let pairs: Vec<[usize; 2]> =
-            (0..self.narrows.len()).filter(|&first| narrows(first)).flat_map(partners).take(MOST_PAIRS).collect();
-        pairs.iter().find_map(|pair| self.placement(pair).transpose()).transpose()
-    }
-
-    /// Tries the neighbourhood of each reason, and then all reasons at once.
-    fn by_several_reasons(&mut self) -> Result<Option<Deduction>> {
-        let neighbourhoods = (0..self.narrows.len())
-            .map(|reason| self.neighbours(reason))
-            .filter(|near| near.iter().any(|&other| self.narrows[other] == Some(true)));
-        let trials: Vec<Vec<usize>> =
-            neighbourhoods.take(MOST_NEIGHBOURHOODS).chain([(0..self.narrows.len()).collect()]).collect();
-        let (mut best, mut seen): (Option<Deduction>, _) = (None, FxHashSet::default());
-        for reasons in trials {
-            for (variable, value) in self.prober.placements(&reasons, &self.open)?.into_iter().take(PLACEMENTS_TRIED) {
-                let conclusion = self.prober.atom(variable, value);
-                let used = self.prober.switchable_used(conclusion, &reasons)?;
-                if !seen.insert((variable, used.clone())) {
-                    continue;
-                }
-                let reasons = self.prober.shrink(conclusion, used, false)?;
-                if best.as_ref().is_none_or(|best| reasons.len() < best.reasons.len()) {
-                    best = Some(Deduction::direct(variable, value, reasons));
+    /// Tries pairs, then the neighbourhood of each reason, and then all reasons at once.
+    fn by_more_reasons(&mut self) -> Result<Option<Placement>> {
+        let all = self.all.clone();
+        let Some(with_all) = self.placement(&all)? else { return Ok(None) };
+        if let Some(found) = self.by_two_reasons()? {
+            return Ok(Some(found));
+        }
+        let end = self.prober.engine.work() + TRIAL_WORK;
+        let (mut best, mut seen) = (with_all, FxHashSet::default());
+        for centre in (0..all.len()).map(Some).chain([None]) {
+            if best.1.len() <= SHORT_ENOUGH && best.1.len() < all.len() {
+                break;
+            }
+            let reasons = centre.map_or_else(|| all.clone(), |centre| self.neighbours(centre));
+            let is_idle = reasons.iter().all(|&reason| self.narrows[reason] == Some(false));
+            if centre.is_some() && (is_idle || self.prober.engine.work() > end) {
+                continue;
+            }
+            let placements = self.prober.placements(&reasons, &self.open)?.into_iter().take(PLACEMENTS_TRIED);
+            let goal = |prober: &Prober<'_>, (variable, value)| Goal::Follows(prober.atom(variable, value));
+            let blamed: Vec<Placement> =
+                placements.map(|found| (found, self.prober.blame(goal(&self.prober, found)))).collect();
+            for (found, used) in blamed.into_iter().filter(|placement| seen.insert(placement.clone())) {
+                let shrunk = self.prober.shrink(goal(&self.prober, found), used)?;
+                if let Some(shrunk) = shrunk.filter(|shrunk| shrunk.len() < best.1.len()) {
+                    best = (found, shrunk);
                 }
             }
-            if best.as_ref().is_some_and(|best| best.reasons.len() <= SHORT_ENOUGH) {
+        }
+        Ok(Some(best))
+    }
+
+    /// Two reasons do more than each alone only if one of them narrows a variable of the other.
+    fn by_two_reasons(&mut self) -> Result<Option<Placement>> {
+        let end = self.prober.engine.work() + TRIAL_WORK;
+        for first in 0..self.narrows.len() {
+            if self.narrows[first] != Some(true) {
+                continue;
+            }
+            for second in self.neighbours(first) {
+                if self.prober.engine.work() > end {
+                    return Ok(None);
+                }
+                if (second > first || self.narrows[second] != Some(true))
+                    && let Some(found) = self.placement(&[first, second])?
+                {
+                    return Ok(Some(found));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The step that makes a placement, and all others that have the same reason.
+    fn direct(&mut self, (found, reasons): Placement) -> Result<Option<Inference>> {
+        let goal = Goal::Follows(self.prober.atom(found.0, found.1));
+        if !self.prober.shows(goal, &reasons)? {
+            return Ok(None);
+        }
+        let kinds: FxHashSet<usize> = reasons.iter().map(|&reason| self.names.kind(reason)).collect();
+        let chain = Chain::read(&mut self.prober, goal, if kinds.len() < SHORT_ENOUGH { BRIEF } else { WHOLE });
+        let mut findings = vec![Finding::new(found, true, &chain)];
+        if let Some(&first) = chain.end.reasons.first().filter(|_| chain.links.is_empty() && !reasons.is_empty()) {
+            let kind = self.names.kind(first);
+            let is_kin = |&reason: &usize| self.names.kind(reason) == kind || reasons.contains(&reason);
+            let kin: Vec<usize> = self.all.iter().copied().filter(is_kin).collect();
+            let (mut others, is_global) =
+                (self.prober.placements(&kin, &self.open)?, self.tutor.reasons[first].is_global);
+            others.retain(|&other| other != found);
+            if is_global {
+                others.sort_by_key(|other| self.distance(found.0, other.0));
+            }
+            for other in others {
+                if is_global && findings.len() == MOST_AT_ONCE {
+                    break;
+                }
+                let goal = Goal::Follows(self.prober.atom(other.0, other.1));
+                let own = Chain::read(&mut self.prober, goal, BRIEF);
+                if self.belongs(other, &own.end, kind, &findings) {
+                    findings.push(Finding::new(other, true, &own));
+                }
+            }
+        }
+        let weight = chain.weight(self.tutor.switchable);
+        Ok(Some(Inference { findings, reasoning: Reasoning::Direct, supposed: None, chain, weight }))
+    }
+
+    fn distance(&self, one: usize, other: usize) -> Option<u64> {
+        let (one, other) = self.tutor.model.site_of(one).zip(self.tutor.model.site_of(other))?;
+        Some(one.0.abs_diff(other.0) + one.1.abs_diff(other.1))
+    }
+
+    /// Whether a placement belongs to a step whose reason is of this kind. A global rule is not followed from
+    /// one placement to the next, nor from one number to another.
+    fn belongs(&self, (variable, value): (usize, i64), grounds: &Grounds, kind: usize, step: &[Finding]) -> bool {
+        let Some(&first) = grounds.reasons.first().filter(|&&first| self.names.kind(first) == kind) else {
+            return false;
+        };
+        if self.tutor.reasons[first].is_global {
+            let is_binary = self.tutor.model.declaration_of(variable).domain.size() == 2;
+            return grounds.placed.is_empty() && (is_binary || value == step[0].value);
+        }
+        grounds.placed.iter().all(|&placed| step.iter().any(|found| found.variable == placed))
+    }
+
+    /// Supposes the values that no known solution has, and keeps the shortest contradiction.
+    fn by_supposition(&mut self) -> Result<Option<Inference>> {
+        let mut best: Option<(usize, Inference)> = None;
+        for (cost, (variable, value), used) in self.refutations()?.into_iter().take(MOST_SHRUNK) {
+            let Some(chain) = refutation(&mut self.prober, variable, value, used)? else { continue };
+            let weight = chain.length(self.tutor.switchable);
+            if best.as_ref().is_none_or(|best| cost * weight < best.0) {
+                let findings = vec![self.denial(variable, value, &chain)];
+                let (reasoning, supposed) = (Reasoning::Supposition, Some(value));
+                best = Some((cost * weight, Inference { findings, reasoning, supposed, chain, weight }));
+            }
+        }
+        best.map(|(_, step)| self.with_parallels(step)).transpose()
+    }
+
+    /// Adds the other values that the same reasons refute in the same way.
+    fn with_parallels(&mut self, mut step: Inference) -> Result<Inference> {
+        let (switchable, first) = (self.tutor.switchable, step.findings[0].variable);
+        let reasons = step.chain.used[..step.chain.weight(switchable)].to_vec();
+        let broken = |chain: &Chain| chain.end.reasons.first().map(|&reason| self.names.kind(reason));
+        self.prober.try_out(&reasons)?;
+        let end = self.prober.engine.work() + TRIAL_WORK / 4;
+        for (variable, value) in self.prober.candidates() {
+            let is_possible = self.solutions.iter().any(|solution| solution[variable] == value);
+            if is_possible || (variable, Some(value)) == (first, step.supposed) || self.prober.engine.work() > end {
+                continue;
+            }
+            let atom = self.prober.atom(variable, value);
+            if !self.prober.suppose(atom)? {
+                let chain = Chain::read(&mut self.prober, Goal::Fails(atom), WHOLE);
+                if broken(&chain) == broken(&step.chain) && chain.length(switchable) <= step.weight {
+                    step.findings.push(self.denial(variable, value, &chain));
+                }
+            }
+            self.prober.engine.undo_to(2);
+        }
+        Ok(step)
+    }
+
+    /// That a variable has not this value, and so has the other if there is only one.
+    fn denial(&self, variable: usize, value: i64, chain: &Chain) -> Finding {
+        let holds = self.prober.sizes[variable] == 2;
+        Finding::new((variable, if holds { self.solutions[0][variable] } else { value }), holds, chain)
+    }
+
+    /// The most promising suppositions that fail, each with the cost of a link and the reasons that took part.
+    #[expect(clippy::type_complexity)]
+    fn refutations(&mut self) -> Result<Vec<(usize, (usize, i64), Vec<usize>)>> {
+        let prober = &mut self.prober;
+        prober.try_out(&self.all)?;
+        let (end, mut sizes) = (prober.engine.work() + TRIAL_WORK, FxHashMap::default());
+        let mut failed = Vec::new();
+        for (variable, value) in prober.candidates() {
+            if !failed.is_empty() && prober.engine.work() > end {
+                break;
+            }
+            if self.solutions.iter().all(|solution| solution[variable] != value) {
+                let atom = prober.atom(variable, value);
+                if !prober.suppose(atom)? {
+                    sizes.insert((variable, value), prober.graph(Goal::Fails(atom), 1).nodes.len());
+                    failed.push((variable, value));
+                }
+                prober.engine.undo_to(2);
+            }
+        }
+        failed.sort_by_key(|supposition| sizes[supposition]);
+        let mut weighed = Vec::new();
+        for (variable, value) in failed.into_iter().take(MOST_WEIGHED) {
+            let atom = prober.atom(variable, value);
+            prober.suppose(!atom)?;
+            let cost = if prober.placed_above(2).any(|(placed, _)| self.open[placed]) { 1 } else { FRUITLESS };
+            prober.engine.undo_to(2);
+            if !prober.suppose(atom)? {
+                weighed.push((cost, (variable, value), prober.blame(Goal::Fails(atom))));
+            }
+            prober.engine.undo_to(2);
+            if weighed.iter().filter(|(cost, ..)| *cost == 1).count() == MOST_SHRUNK {
                 break;
             }
         }
-        Ok(best)
-    }
-
-    /// Supposes each value that no known solution has, and keeps the shortest contradiction.
-    fn by_supposition(&mut self) -> Result<Option<Deduction>> {
-        let is_wrong = |variable: usize, value: i64| {
-            self.open[variable] && self.solutions.iter().all(|solution| solution[variable] != value)
-        };
-        let mut refuted = self.prober.refutations(is_wrong, MOST_SUPPOSITIONS)?;
-        refuted.sort_by_key(|(_, _, reasons)| reasons.len());
-        let mut best: Option<Deduction> = None;
-        for (variable, value, reasons) in refuted.into_iter().take(MOST_SHRUNK) {
-            let reasons = self.prober.shrink(!self.prober.atom(variable, value), reasons, true)?;
-            if best.as_ref().is_none_or(|best| reasons.len() < best.reasons.len()) {
-                let holds = self.prober.size(variable) == 2;
-                best = Some(Deduction {
-                    variable,
-                    value: if holds { self.solutions[0][variable] } else { value },
-                    holds,
-                    reasoning: Reasoning::Supposition,
-                    reasons,
-                });
-            }
-        }
-        Ok(best)
+        weighed.sort_by_key(|(cost, supposition, _)| cost * sizes[supposition]);
+        Ok(weighed)
     }
 
     /// Searches for a solution in which a variable is not as in all those known. If there is none,
     /// the value is forced; if there is one, fewer variables are left to ask about.
-    fn by_cases(&mut self) -> Result<Option<Deduction>> {
-        let tutor = self.tutor;
-        let learner = self.learner.get_or_insert_with(|| Learner::new(&tutor.plan, &Settings::default()));
-        self.facts.drain(..).for_each(|fact| learner.add_clause(vec![fact]));
-        self.prober.placements(&(0..tutor.switchable).collect::<Vec<_>>(), &self.open)?;
-        let mut candidates: Vec<usize> = (0..self.open.len()).filter(|&variable| self.open[variable]).collect();
+    fn by_cases(&mut self) -> Result<Option<Inference>> {
+        let refuter = self.refuter.get_or_insert_with(|| Refuter::new(self.tutor));
+        self.facts.drain(..).for_each(|fact| refuter.establish(fact));
+        self.prober.try_out(&self.all)?;
+        let mut candidates: Vec<usize> = self.tutor.visible().filter(|&variable| self.open[variable]).collect();
         candidates.sort_by_key(|&variable| self.prober.size_now(variable));
         for variable in candidates {
             let value = self.solutions[0][variable];
@@ -237,65 +372,47 @@ impl<'a> Deducer<'a> {
                 continue;
             }
             let otherwise = !self.prober.atom(variable, value);
-            let Some(reasons) =
-                refute(tutor, learner, otherwise, &(0..tutor.reasons.len()).collect::<Vec<_>>(), u64::MAX)?
-            else {
-                let mut solution = Vec::new();
-                learner.read(&mut solution);
-                self.solutions.push(solution);
-                continue;
+            let used = match refuter.refute(otherwise)? {
+                Ok(used) => used,
+                Err(solution) => {
+                    self.solutions.push(solution);
+                    continue;
+                }
             };
-            let reasons = shrink_cases(tutor, learner, otherwise, reasons)?;
-            return Ok(Some(Deduction { variable, value, holds: true, reasoning: Reasoning::Cases, reasons }));
+            let reasons: Vec<usize> = used.iter().copied().filter(|&reason| reason < self.tutor.switchable).collect();
+            let unspelled = || Chain {
+                end: Grounds { reasons: reasons.clone(), was_tried: true, ..Grounds::default() },
+                used,
+                links: Vec::new(),
+            };
+            let chain = spell_out(&mut self.prober, otherwise, &reasons)?.unwrap_or_else(unspelled);
+            let (findings, weight) =
+                (vec![Finding::new((variable, value), true, &chain)], chain.length(self.tutor.switchable));
+            return Ok(Some(Inference { findings, reasoning: Reasoning::Cases, supposed: None, chain, weight }));
         }
         Ok(None)
     }
 }
 
-/// Fewer reasons that make a supposition impossible. Clues that place a value cost a reader nothing,
-/// so they go only if a refutation happens to do without them.
-fn shrink_cases(
-    tutor: &Tutor<'_>,
-    learner: &mut Learner<'_>,
-    supposition: Atom,
+/// A short chain by which some of these reasons refute a value, if propagation finds one.
+pub(super) fn refutation(
+    prober: &mut Prober<'_>,
+    variable: usize,
+    value: i64,
     reasons: Vec<usize>,
-) -> Result<Vec<usize>> {
-    let split = |reasons: Vec<usize>| reasons.into_iter().partition::<Vec<_>, _>(|&reason| reason < tutor.switchable);
-    let ((mut switchable, mut placed), mut searches) = (split(reasons), 0);
-    // The last are tried first, and the order of the source should decide.
-    switchable.reverse();
-    let mut needed = minimal_conflict(switchable, |fewer| -> Result<_> {
-        searches += 1;
-        if searches > MOST_SHRINKING_SEARCHES {
-            return Ok(None);
-        }
-        let trial: Vec<usize> = fewer.iter().rev().chain(&placed).copied().collect();
-        let Some(core) = refute(tutor, learner, supposition, &trial, SHRINKING_WORK)? else { return Ok(None) };
-        let used;
-        (used, placed) = split(core);
-        Ok(Some(used))
-    })?;
-    needed.reverse();
-    Ok([needed, placed].concat())
+) -> Result<Option<Chain>> {
+    let (tutor, goal) = (prober.tutor, Goal::Fails(prober.atom(variable, value)));
+    let Some(mut reasons) = prober.shrink(goal, reasons)? else { return Ok(None) };
+    // A lemma says more plainly what a rule on the whole board would.
+    if reasons.iter().any(|&reason| tutor.reasons[reason].is_global) {
+        reasons.extend((0..tutor.switchable).filter(|&reason| tutor.reasons[reason].is_lemma));
+    }
+    Ok(prober.shows(goal, &reasons)?.then(|| Chain::read(prober, goal, WHOLE)))
 }
 
-/// Those of the reasons that make a supposition impossible, if that is shown within the work allowed.
-fn refute(
-    tutor: &Tutor<'_>,
-    learner: &mut Learner<'_>,
-    supposition: Atom,
-    reasons: &[usize],
-    work: u64,
-) -> Result<Option<Vec<usize>>> {
-    let owned = reasons.iter().flat_map(|&reason| tutor.reasons[reason].atoms.iter().map(move |&atom| (reason, atom)));
-    let (owners, mut atoms): (Vec<usize>, Vec<Atom>) = owned.unzip();
-    atoms.push(supposition);
-    learner.start(&atoms, tutor.limits);
-    if learner.advance(learner.work().saturating_add(work))? != Step::Exhausted {
-        return Ok(None);
-    }
-    let mut core: Vec<usize> = learner.core().iter().filter_map(|&place| owners.get(place as usize).copied()).collect();
-    core.sort_unstable();
-    core.dedup();
-    Ok(Some(core))
+/// The value of a variable that needs no reason on trial.
+fn settled_finding(prober: &mut Prober<'_>, variable: usize) -> Finding {
+    let value = prober.least(variable);
+    let goal = Goal::Follows(prober.atom(variable, value));
+    Finding::new((variable, value), true, &Chain::read(prober, goal, BRIEF))
 }

@@ -1,194 +1,182 @@
 //! Probing: tries out sets of reasons, and suppositions, by propagation alone.
 //!
-//! The root holds the earlier steps, level 1 the clues that place a value, level 2 the reasons on
-//! trial, and level 3 a supposition. Each decision is labelled with the number of its reason.
+//! The root holds the earlier steps, level 1 the reasons that are always on, level 2 the reasons on
+//! trial, and level 3 a further supposition. Each decision is labelled with the number of its reason.
 
 use super::tutor::Tutor;
 use crate::diagnostic::Result;
-use crate::engine::{Analysis, Atom, Cause, Engine, Var, Wake};
+use crate::engine::{Analysis, Atom, Domains, Engine, Event, ImplicationGraph, Var, Wake};
 use crate::search::minimal_conflict;
 
-/// Only variables with this few values are supposed to have each of them.
-const MOST_VALUES: u64 = 64;
+/// Only variables whose values lie this close together are supposed to have each of them.
+const WIDEST_SPAN: u64 = 1024;
 /// A list of reasons that takes more trials than this to shrink is too long to make a good hint anyway.
-const MOST_TRIALS: usize = 200;
-const SUPPOSITION: u32 = u32::MAX;
+const MOST_TRIALS: usize = 100;
+pub(super) const SUPPOSITION: u32 = u32::MAX;
+
+/// What some reasons are to show.
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// This follows.
+    Follows(Atom),
+    /// Supposing this leads to a conflict.
+    Fails(Atom),
+}
 
 pub(super) struct Prober<'a> {
-    tutor: &'a Tutor<'a>,
-    engine: Engine,
+    pub tutor: &'a Tutor,
+    pub engine: Engine,
     analysis: Analysis,
-    /// The model variable that each engine variable stands for.
-    owners: Vec<Option<usize>>,
-    /// The size of each model variable's domain with no reason switched on.
-    sizes: Vec<u64>,
+    background: Vec<usize>,
+    /// The size of each model variable's domain with no reason on trial.
+    pub sizes: Vec<u64>,
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(tutor: &'a Tutor<'a>) -> Result<Prober<'a>> {
+    pub fn new(tutor: &'a Tutor, background: Vec<usize>, facts: impl IntoIterator<Item = Atom>) -> Result<Prober<'a>> {
         let mut engine = tutor.plan.engine.clone();
         engine.may_rest = false;
-        let mut owners = vec![None; engine.domains.variable_count()];
-        tutor
-            .plan
-            .views
-            .iter()
-            .enumerate()
-            .filter(|(_, view)| view.index != 0)
-            .for_each(|(variable, view)| owners[view.slot()] = Some(variable));
-        let mut prober = Prober { tutor, engine, analysis: Analysis::default(), owners, sizes: Vec::new() };
-        prober.place_clues().map(|()| prober)
+        let mut prober = Prober { tutor, engine, analysis: Analysis::default(), background, sizes: Vec::new() };
+        prober.establish(facts).map(|()| prober)
     }
 
-    fn view(&self, variable: usize) -> Var {
+    pub fn domains(&self) -> &Domains {
+        &self.engine.domains
+    }
+
+    pub fn view(&self, variable: usize) -> Var {
         self.tutor.plan.views[variable]
     }
 
     pub fn atom(&self, variable: usize, value: i64) -> Atom {
-        self.engine.domains.equal(self.view(variable), value)
-    }
-
-    pub fn size(&self, variable: usize) -> u64 {
-        self.sizes[variable]
+        self.domains().equal(self.view(variable), value)
     }
 
     pub fn is_fixed(&self, variable: usize) -> bool {
-        self.size(variable) == 1
+        self.sizes[variable] == 1
     }
 
     /// The size under the reasons last tried.
     pub fn size_now(&self, variable: usize) -> u64 {
-        self.engine.domains.size(self.view(variable))
+        self.domains().size(self.view(variable))
     }
 
-    /// Adds a step to the facts.
-    pub fn establish(&mut self, fact: Atom) -> Result<()> {
+    /// The least value under the reasons last tried.
+    pub fn least(&self, variable: usize) -> i64 {
+        self.domains().min(self.view(variable))
+    }
+
+    /// Adds to the facts.
+    pub fn establish(&mut self, facts: impl IntoIterator<Item = Atom>) -> Result<()> {
         self.engine.undo_to(0);
-        self.engine.add_clause(vec![fact]);
-        self.place_clues()
-    }
-
-    fn place_clues(&mut self) -> Result<()> {
-        let outcome = self
-            .engine
-            .propagate()
-            .map_err(Into::into)
-            .and_then(|_| self.switch_on(self.tutor.switchable..self.tutor.reasons.len()));
+        facts.into_iter().for_each(|fact| self.engine.add_clause(vec![fact]));
+        self.engine.propagate()?;
+        let background = switches(self.tutor, &self.background).collect::<Vec<_>>();
+        self.assume(background)?;
         self.sizes = (0..self.tutor.plan.views.len()).map(|variable| self.size_now(variable)).collect();
-        outcome.map(drop)
-    }
-
-    fn switch_on(&mut self, reasons: impl Iterator<Item = usize>) -> Result<bool> {
-        let tutor = self.tutor;
-        self.assume(
-            reasons.flat_map(|reason| tutor.reasons[reason].atoms.iter().map(move |&atom| (atom, reason as u32))),
-        )
+        Ok(())
     }
 
     /// Opens a level. False on a conflict.
-    fn assume(&mut self, mut atoms: impl Iterator<Item = (Atom, u32)>) -> Result<bool> {
+    pub fn assume(&mut self, atoms: impl IntoIterator<Item = (Atom, u32)>) -> Result<bool> {
         self.engine.open_level();
-        Ok(atoms.all(|(atom, note)| self.engine.domains.decide(atom, note).is_ok()) && self.engine.propagate()?)
+        let is_allowed = atoms.into_iter().all(|(atom, note)| self.engine.domains.decide(atom, note).is_ok());
+        Ok(is_allowed && self.engine.propagate()?)
+    }
+
+    pub fn suppose(&mut self, atom: Atom) -> Result<bool> {
+        self.assume([(atom, SUPPOSITION)])
     }
 
     /// Switches on these reasons and no others. The puzzle has a solution, so they cannot conflict.
-    fn try_out(&mut self, reasons: &[usize]) -> Result<()> {
+    pub fn try_out(&mut self, reasons: &[usize]) -> Result<()> {
         self.engine.undo_to(1);
-        self.switch_on(reasons.iter().copied()).map(drop)
+        self.assume(switches(self.tutor, reasons)).map(drop)
     }
 
-    /// An open variable that the earlier steps have left one value.
-    pub fn already_fixed(&mut self, open: &[bool]) -> Option<(usize, i64)> {
-        let variable = (0..open.len()).find(|&variable| open[variable] && self.is_fixed(variable))?;
-        Some((variable, self.engine.domains.min(self.view(variable))))
+    /// Whether these reasons reach the goal. The engine is left as it then is.
+    pub fn shows(&mut self, goal: Goal, reasons: &[usize]) -> Result<bool> {
+        match goal {
+            Goal::Follows(atom) => self.try_out(reasons).map(|()| self.domains().is_true(atom)),
+            Goal::Fails(atom) => {
+                self.engine.undo_to(1);
+                Ok(!self.assume([(atom, SUPPOSITION)].into_iter().chain(switches(self.tutor, reasons)))?)
+            }
+        }
+    }
+
+    /// The changes to model variables above a level, in order.
+    pub fn changes_above(&self, level: usize) -> impl Iterator<Item = (usize, &Event)> {
+        let events = self.domains().events_above(level).iter();
+        events.filter_map(|event| Some((self.tutor.owners[event.atom.slot()]?, event)))
+    }
+
+    /// The model variables that have got their values above a level, in order.
+    pub fn placed_above(&self, level: usize) -> impl Iterator<Item = (usize, i64)> {
+        let fixed = self.changes_above(level).filter(|(_, event)| event.raises & Wake::Fixed as u8 != 0);
+        fixed.map(|(variable, _)| (variable, self.least(variable)))
     }
 
     /// The open variables that these reasons fix, in the order in which they do.
     pub fn placements(&mut self, reasons: &[usize], open: &[bool]) -> Result<Vec<(usize, i64)>> {
         self.try_out(reasons)?;
-        let domains = &self.engine.domains;
-        let fixed = domains
-            .events_above(1)
-            .iter()
-            .filter(|event| event.raises & Wake::Fixed as u8 != 0)
-            .filter_map(|event| self.owners[event.atom.slot()]);
-        Ok(fixed
-            .filter(|&variable| open[variable])
-            .map(|variable| (variable, domains.min(self.view(variable))))
-            .collect())
+        Ok(self.placed_above(1).filter(|&(variable, _)| open[variable]).collect())
     }
 
-    /// Whether the reasons last tried narrowed anything but their own switches.
-    pub fn narrowed_any(&self) -> bool {
-        self.engine.domains.events_above(1).iter().any(|event| event.cause != Cause::Decision)
-    }
-
-    /// Every reason, clues that place a value included, by which these reasons force a conclusion:
-    /// directly, or else by supposing the opposite.
-    pub fn explain(&mut self, conclusion: Atom, reasons: &[usize]) -> Result<Vec<usize>> {
-        self.try_out(reasons)?;
-        let notes = if self.engine.domains.is_true(conclusion) {
-            self.analysis.blame(&mut self.engine, &[conclusion])
-        } else {
-            let consistent = self.assume([(!conclusion, SUPPOSITION)].into_iter())?;
-            assert!(!consistent, "a deduction follows from its reasons");
-            self.analysis.blame_conflict(&mut self.engine)
-        };
-        Ok(sorted_below(notes, self.tutor.reasons.len()))
-    }
-
-    pub fn switchable_used(&mut self, conclusion: Atom, reasons: &[usize]) -> Result<Vec<usize>> {
-        Ok(self.explain(conclusion, reasons)?.into_iter().filter(|&reason| reason < self.tutor.switchable).collect())
-    }
-
-    /// Drops each reason without which the conclusion still follows.
-    pub fn shrink(&mut self, conclusion: Atom, reasons: Vec<usize>, supposing: bool) -> Result<Vec<usize>> {
-        let mut trials = 0;
-        minimal_conflict(reasons, |fewer| {
-            trials += 1;
-            if trials > MOST_TRIALS {
-                return Ok(None);
-            }
-            self.try_out(fewer)?;
-            let follows = self.engine.domains.is_true(conclusion)
-                || supposing && !self.assume([(!conclusion, SUPPOSITION)].into_iter())?;
-            Ok(follows.then(|| fewer.to_vec()))
-        })
-    }
-
-    /// The wrong values whose supposition fails with every reason on, and the reasons that took part.
-    pub fn refutations(
-        &mut self,
-        is_wrong: impl Fn(usize, i64) -> bool,
-        most: usize,
-    ) -> Result<Vec<(usize, i64, Vec<usize>)>> {
-        let all: Vec<usize> = (0..self.tutor.switchable).collect();
-        self.try_out(&all)?;
-        let domains = &self.engine.domains;
-        let few = (0..self.sizes.len()).filter(|&variable| {
-            (2..=MOST_VALUES).contains(&self.size_now(variable)) && domains.extent(self.view(variable)).is_narrow()
-        });
-        let values = few.flat_map(|variable| domains.values(self.view(variable)).map(move |value| (variable, value)));
-        let suppositions: Vec<(usize, i64)> =
-            values.filter(|&(variable, value)| is_wrong(variable, value)).take(most).collect();
-        let mut refuted = Vec::new();
-        for (variable, value) in suppositions {
-            if !self.assume([(self.atom(variable, value), SUPPOSITION)].into_iter())? {
-                refuted.push((
-                    variable,
-                    value,
-                    sorted_below(self.analysis.blame_conflict(&mut self.engine), self.tutor.switchable),
-                ));
-            }
-            self.engine.undo_to(2);
+    /// How the goal was just reached, from what held at the level `floor`.
+    pub fn graph(&mut self, goal: Goal, floor: u32) -> ImplicationGraph {
+        let mut facts = Vec::new();
+        match goal {
+            Goal::Follows(atom) => facts.push(atom),
+            Goal::Fails(_) => self.engine.explain_conflict(&mut facts),
         }
-        Ok(refuted)
+        self.analysis.implication_graph(&mut self.engine, &facts, floor)
+    }
+
+    /// The switchable reasons that took part in just reaching the goal.
+    pub fn blame(&mut self, goal: Goal) -> Vec<usize> {
+        let notes = match goal {
+            Goal::Follows(atom) => self.analysis.blame(&mut self.engine, &[atom]),
+            Goal::Fails(_) => self.analysis.blame_conflict(&mut self.engine),
+        };
+        let mut reasons: Vec<usize> = notes.into_iter().map(|note| note as usize).collect();
+        reasons.retain(|&reason| reason < self.tutor.switchable);
+        reasons.sort_unstable();
+        reasons.dedup();
+        reasons
+    }
+
+    /// Drops each reason without which the goal is still reached. `None` if it never was: a propagator
+    /// may see less than its explanation says, when it is given less.
+    pub fn shrink(&mut self, goal: Goal, reasons: Vec<usize>) -> Result<Option<Vec<usize>>> {
+        if !self.shows(goal, &reasons)? {
+            return Ok(None);
+        }
+        let mut trials = 0;
+        let shrunk = minimal_conflict(reasons, |fewer| -> Result<_> {
+            trials += 1;
+            Ok((trials <= MOST_TRIALS && self.shows(goal, fewer)?).then(|| fewer.to_vec()))
+        });
+        shrunk.map(Some)
+    }
+
+    /// The values that the visible variables have left, for those that have several: the fewest first.
+    pub fn candidates(&self) -> Vec<(usize, i64)> {
+        let domains = self.domains();
+        let span = |view: Var| domains.max(view).abs_diff(domains.min(view));
+        let mut open: Vec<usize> =
+            self.tutor.visible().filter(|&variable| (1..WIDEST_SPAN).contains(&span(self.view(variable)))).collect();
+        open.sort_by_key(|&variable| self.size_now(variable));
+        let values = |variable: usize| domains.values(self.view(variable)).map(move |value| (variable, value));
+        open.into_iter().flat_map(values).collect()
+    }
+
+    /// Whether the variable may have this value, and may have another.
+    pub fn is_undecided(&self, atom: Atom) -> bool {
+        !self.domains().is_true(atom) && !self.domains().is_false(atom)
     }
 }
 
-fn sorted_below(notes: Vec<u32>, end: usize) -> Vec<usize> {
-    let mut reasons: Vec<usize> = notes.into_iter().map(|note| note as usize).filter(|&reason| reason < end).collect();
-    reasons.sort_unstable();
-    reasons.dedup();
-    reasons
+pub(super) fn switches<'a>(tutor: &'a Tutor, reasons: &'a [usize]) -> impl Iterator<Item = (Atom, u32)> + 'a {
+    reasons.iter().map(|&reason| (tutor.reasons[reason].switch, reason as u32))
 }

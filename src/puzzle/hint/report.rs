@@ -5,25 +5,21 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::deducer::Deducer;
-use super::inference::{Inference, Reasoning, difficulty};
-use super::tutor::Tutor;
+use super::grader::Level;
+use super::mistakes::Entered;
 use crate::diagnostic::{Error, Result, text};
 use crate::engine::Stopped;
-use crate::model::{Constant, Model};
+use crate::model::{Constant, Model, ValueSet};
 use crate::puzzle::citation::Citation;
-use crate::puzzle::definition::Puzzle;
-use crate::puzzle::uniqueness::{TwoSolutions, Verdict};
-use crate::render::{Drawing, View};
+use crate::puzzle::entries::Entries;
+use crate::puzzle::uniqueness::Verdict;
+use crate::render::{AnswerSheet, Drawing, View};
 use crate::search::Statistics;
 
-/// A sentence names at most this many rules, and as many clues.
-const MOST_NAMED: usize = 12;
-
-/// One deduction. It is displayed as a sentence.
+/// That a variable has a value, or has not.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Hint {
+pub struct Conclusion {
     /// The name of the variable or array that it is about.
     pub variable: String,
     /// The indices of the array's entry.
@@ -32,37 +28,60 @@ pub struct Hint {
     pub value: Constant,
     /// False if the value is ruled out.
     pub holds: bool,
-    /// The rules, and then the clues, that force it together with the earlier steps.
+    /// The rules, and then the clues, that force it together with the earlier conclusions.
     pub because: Vec<Citation>,
-    #[serde(skip)]
-    sentence: String,
 }
 
-/// Some steps from the start of a puzzle, and where they lead.
-#[derive(Clone, Serialize)]
+/// One step: all that follows from one reason. It is displayed as its text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The conclusions and their reason, in the board's words.
+    pub text: String,
+    /// For a hard step, the way to its first conclusion, a sentence at a time.
+    pub chain: Vec<String>,
+    /// At least one. The first is serialised as part of the step, and the others as its `also`.
+    pub conclusions: Vec<Conclusion>,
+}
+
+/// Some steps from a position, and where they lead.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Hints {
     /// Where they lead.
     pub status: HintStatus,
-    /// The steps. Only their number is serialised.
-    #[serde(serialize_with = "length")]
+    /// The steps. Only their number is serialised, as `hints`; `steps` is there the number of all conclusions.
     pub steps: Vec<Hint>,
+    /// On a whole path, the values that go without saying, such as that no lamp stands on a wall.
+    pub evident: Vec<Conclusion>,
     /// How hard the hardest few steps are, from 1 up, unless the puzzle has no solution.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub difficulty: Option<f64>,
+    /// The level of a puzzle that has been solved from its start.
+    pub level: Option<Level>,
     /// How many solutions the puzzle has.
-    #[serde(skip)]
     pub verdict: Verdict,
     /// What cut the path short.
-    #[serde(skip)]
     pub stopped: Option<Stopped>,
     /// How much searching it took.
-    #[serde(skip)]
     pub statistics: Statistics,
-    #[serde(skip)]
-    model: Arc<Model>,
-    #[serde(skip)]
-    path: Vec<Inference>,
+    pub(super) model: Arc<Model>,
+    pub(super) entered: Entered,
+    /// The values that go without saying.
+    pub(super) settled: Vec<(usize, i64)>,
+    /// One for each step.
+    pub(super) footprints: Vec<Footprint>,
+}
+
+/// What a step does to the board, and what it lights up.
+#[derive(Clone, Default)]
+pub(super) struct Footprint {
+    /// Each variable with a value, and whether it has that.
+    pub changes: Vec<(usize, i64, bool)>,
+    /// The variables that its chain passes through.
+    pub passed: Vec<usize>,
+    pub clues: Vec<usize>,
+    /// The cells by which its reasons are named.
+    pub cells: Vec<(i64, i64)>,
 }
 
 /// Where some [`Hints`] lead.
@@ -80,92 +99,124 @@ pub enum HintStatus {
     None,
     /// A limit was reached first.
     Unknown,
-}
-
-fn length<S: Serializer>(steps: &[Hint], serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    steps.len().serialize(serializer)
-}
-
-impl Puzzle {
-    /// The easiest deduction from the clues, as the only step.
-    pub fn hint(&self) -> Result<Hints> {
-        self.deduce(false, |_| Ok(()))
-    }
-
-    /// Every step to the solution, each the easiest at its time. `each` gets them as they are found.
-    ///
-    /// An error from `each` ends the path, and is returned unless it is a [`Stopped`].
-    pub fn all_hints(&self, each: impl FnMut(&Hint) -> Result<()>) -> Result<Hints> {
-        self.deduce(true, each)
-    }
-
-    fn deduce(&self, to_the_end: bool, mut each: impl FnMut(&Hint) -> Result<()>) -> Result<Hints> {
-        let model = self.model()?;
-        model.for_hints.iter().try_for_each(|remake| remake.0(model, &self.limits).map(drop))?;
-        let two = TwoSolutions::of(model, self.search, &self.limits)?;
-        if let Some(stopped) = two.stopped {
-            return Err(stopped.into());
-        }
-        let mut hints = Hints {
-            status: HintStatus::None,
-            steps: Vec::new(),
-            difficulty: None,
-            verdict: two.verdict(),
-            stopped: None,
-            statistics: two.statistics,
-            model: Arc::clone(model),
-            path: Vec::new(),
-        };
-        if hints.verdict == Verdict::None {
-            return Ok(hints);
-        }
-        let tutor = Tutor::new(model, &self.limits)?;
-        let mut deducer = Deducer::new(&tutor, two.found.into_iter().map(|solution| solution.values).collect())?;
-        let mut walk = || {
-            while let Some(inference) = deducer.next_step()? {
-                hints.steps.push(Hint::new(model, &inference));
-                hints.path.push(inference);
-                each(&hints.steps[hints.path.len() - 1])?;
-                if !to_the_end {
-                    return Ok(HintStatus::Unfinished);
-                }
-            }
-            Ok::<_, Error>(if hints.verdict == Verdict::Unique { HintStatus::Solved } else { HintStatus::Stuck })
-        };
-        (hints.status, hints.stopped) = match walk() {
-            Ok(status) => (status, None),
-            Err(error) => (HintStatus::Unknown, Some(error.into_stopped()?)),
-        };
-        hints.difficulty = Some(difficulty(&hints.path));
-        hints.statistics += deducer.statistics();
-        Ok(hints)
-    }
+    /// Some of the player's entries are wrong, and the only step names them.
+    Mistake,
 }
 
 impl Hints {
-    /// The puzzle after these steps. A lone step is marked with its clues, and a whole path is summed up.
+    /// The puzzle after these steps. A lone step is lit up, and a whole path is summed up.
     pub fn draw(&self) -> Result<Drawing> {
-        let mut view = View::unsolved(&self.model);
-        for step in self.path.iter().filter(|step| step.holds) {
-            view.learn(step.variable, step.value);
-        }
-        let steps = text::counted(self.steps.len(), "step");
-        let summary = match self.status {
-            HintStatus::Unfinished => {
-                return Drawing::of(&view.marking([self.path[0].variable]).marking_clues(&self.path[0].clues));
+        let summary = self.summary();
+        let mut drawing = match self.status {
+            HintStatus::Unfinished | HintStatus::Mistake => return self.draw_step(0),
+            HintStatus::None => Drawing::default(),
+            _ => {
+                let mut view = self.view(&self.after(self.steps.len()));
+                self.settled.iter().for_each(|&(variable, value)| view.learn(variable, value));
+                Drawing::of(&view)?
             }
-            HintStatus::None => "No solution, so there is nothing to deduce. `csp check` shows why.".to_owned(),
-            HintStatus::Unknown => format!("Stopped after {steps}."),
-            HintStatus::Solved => format!("Solved in {steps}. Difficulty {:.1}.", difficulty(&self.path)),
-            HintStatus::Stuck => {
+        };
+        drawing.add_line(summary);
+        Ok(drawing)
+    }
+
+    /// The board after the step of this index, with its conclusions, its chain and its clues lit up.
+    pub fn draw_step(&self, index: usize) -> Result<Drawing> {
+        let (footprint, entered) = (self.footprint(index)?, self.shown_with(index));
+        let lit = footprint.changes.iter().map(|change| change.0).chain(footprint.passed.iter().copied());
+        let view = self.view(&entered).marking(lit).marking_clues(&footprint.clues).marking_cells(&footprint.cells);
+        if self.model.has_board() { Ok(AnswerSheet::of(view, &entered)?.drawing) } else { Drawing::of(&view) }
+    }
+
+    /// The keys of the fields of the [answer sheet](crate::Puzzle::answer_sheet) that a step is about.
+    pub fn places(&self, index: usize) -> Result<Vec<String>> {
+        let (changes, slots) = (&self.footprint(index)?.changes, AnswerSheet::new(&self.model, &self.entered)?.slots);
+        let changed = slots.into_iter().filter(|slot| changes.iter().any(|change| change.0 == slot.variable));
+        Ok(changed.map(|slot| slot.key).collect())
+    }
+
+    /// The player's entries after these steps. A mistake is rubbed out.
+    pub fn entries(&self) -> Entries {
+        Entries::new(&self.model, &self.after(self.steps.len()))
+    }
+
+    fn summary(&self) -> String {
+        let steps = text::counted(self.steps.len(), "step");
+        let difficulty = self.difficulty.unwrap_or_default();
+        match (self.status, self.level) {
+            (HintStatus::None, _) => "No solution, so there is nothing to deduce. `csp check` shows why.".to_owned(),
+            (HintStatus::Solved, _) if self.steps.is_empty() => "Solved: nothing is left to deduce.".to_owned(),
+            (HintStatus::Solved, Some(level)) => format!("Solved in {steps}. Difficulty {difficulty:.1}: {level}."),
+            (HintStatus::Solved, None) => format!("Solved in {steps}. Difficulty {difficulty:.1}."),
+            (HintStatus::Stuck, _) => {
                 format!(
                     "Nothing more is forced after {steps}: the puzzle has several solutions. `csp check` shows two."
                 )
             }
-        };
-        let mut drawing = if self.status == HintStatus::None { Drawing::default() } else { Drawing::of(&view)? };
-        drawing.add_line(summary);
-        Ok(drawing)
+            _ => format!("Stopped after {steps}."),
+        }
+    }
+
+    fn footprint(&self, index: usize) -> Result<&Footprint> {
+        let steps = text::counted(self.steps.len(), "step");
+        self.footprints.get(index).ok_or_else(|| Error::new(format!("there is no index {index} among {steps}")))
+    }
+
+    /// A mistake is shown while it still stands.
+    fn shown_with(&self, index: usize) -> Entered {
+        self.after(index + usize::from(self.status != HintStatus::Mistake))
+    }
+
+    fn after(&self, steps: usize) -> Entered {
+        let mut entered = self.entered.clone();
+        for &(variable, value, holds) in self.footprints[..steps].iter().flat_map(|footprint| &footprint.changes) {
+            let before =
+                entered.remove(&variable).unwrap_or_else(|| self.model.declaration_of(variable).domain.clone());
+            if self.status != HintStatus::Mistake {
+                let only = ValueSet::only(value);
+                entered.insert(variable, if holds { only } else { before.intersection(&only.complement()) });
+            }
+        }
+        entered
+    }
+
+    fn view(&self, entered: &Entered) -> View<'_> {
+        View::unsolved(&self.model).knowing(entered)
+    }
+}
+
+impl Serialize for Hint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Step<'a> {
+            #[serde(flatten)]
+            first: Option<&'a Conclusion>,
+            text: &'a str,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            chain: &'a [String],
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            also: &'a [Conclusion],
+        }
+        let also = self.conclusions.get(1..).unwrap_or_default();
+        Step { first: self.conclusions.first(), text: &self.text, chain: &self.chain, also }.serialize(serializer)
+    }
+}
+
+impl Serialize for Hints {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Summary {
+            status: HintStatus,
+            steps: usize,
+            hints: usize,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            difficulty: Option<f64>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            level: Option<Level>,
+        }
+        let Hints { status, difficulty, level, .. } = *self;
+        let steps = self.steps.iter().map(|step| step.conclusions.len()).sum::<usize>() + self.evident.len();
+        Summary { status, steps, hints: self.steps.len(), difficulty, level }.serialize(serializer)
     }
 }
 
@@ -175,63 +226,8 @@ impl fmt::Debug for Hints {
     }
 }
 
-impl Hint {
-    fn new(model: &Model, step: &Inference) -> Hint {
-        let declaration = model.declaration_of(step.variable);
-        let rules = step.rules.iter().map(|&rule| Citation::rule(model, rule));
-        Hint {
-            variable: declaration.name.clone(),
-            at: declaration.indices(step.variable).iter().map(Constant::of).collect(),
-            value: Constant::of(&model.term(step.variable).with_number(step.value)),
-            holds: step.holds,
-            because: rules.chain(step.clues.iter().map(|&clue| Citation::clue(model, clue))).collect(),
-            sentence: sentence(model, step),
-        }
-    }
-}
-
 impl fmt::Display for Hint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.sentence)
+        out.write_str(&self.text)
     }
-}
-
-fn sentence(model: &Model, hint: &Inference) -> String {
-    let few = |mut names: Vec<String>| {
-        if names.len() > MOST_NAMED {
-            let more = format!("{} more", names.len() - MOST_NAMED + 1);
-            names.splice(MOST_NAMED - 1.., [more]);
-        }
-        text::listed(&names)
-    };
-    let quoted = |rule: usize| {
-        if model.rules[rule].name.is_some() {
-            model.rules[rule].text()
-        } else {
-            format!("`{}`", model.rules[rule].text())
-        }
-    };
-    let rules = few(hint.rules.iter().map(|&rule| quoted(rule)).collect());
-    let clues = few(hint.clues.iter().map(|&clue| model.describe_clue(clue)).collect());
-    let clues = format!("the clue{} {clues}", if hint.clues.len() == 1 { "" } else { "s" });
-    let reasons = match (hint.rules.is_empty(), hint.clues.is_empty()) {
-        (true, true) => None,
-        (true, false) => Some(clues),
-        (false, true) => Some(rules),
-        (false, false) => Some(format!("{rules}, given {clues}")),
-    };
-    let (name, value) = (model.name_of(hint.variable), model.term(hint.variable).with_number(hint.value));
-    text::printable(&match (reasons, hint.holds, hint.reasoning) {
-        (None, ..) => format!("{name} must be {value}: no other value is left."),
-        (Some(reasons), false, _) => {
-            format!("{name} cannot be {value}: supposing so leads to a contradiction in {reasons}.")
-        }
-        (Some(reasons), _, Reasoning::Direct) => format!("{name} must be {value}, because of {reasons}."),
-        (Some(reasons), _, Reasoning::Supposition) => {
-            format!("{name} must be {value}: supposing otherwise leads to a contradiction in {reasons}.")
-        }
-        (Some(reasons), _, Reasoning::Cases) => {
-            format!("{name} must be {value}: otherwise every case ends in a contradiction in {reasons}.")
-        }
-    })
 }
