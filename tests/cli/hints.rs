@@ -57,8 +57,11 @@ fn every_grid_genre_is_solved_in_the_words_of_its_board() {
 
 #[test]
 fn all_that_follows_from_one_reason_is_one_step() {
-    let source = "use nurikabe\nset clues = grid {\n2..\n...\n}";
-    assert!(hint_from(source, "2 x .\n. . .").contains("shaded, because the 2 at r1c1 already has both its cells"));
+    let source = "use nurikabe\nset clues = grid {\n2...\n....\n...6\n....\n}";
+    assert!(
+        hint_from(source, "2x..\n....\n....\n....")
+            .contains("shaded, because the 2 at r1c1 already has both its cells")
+    );
     let lines = csp("hint akari --all --format json", "").objects();
     let (summary, lines) = lines.split_last().unwrap();
     assert_eq!((lines.len(), &summary["steps"]), (36, &36.into()));
