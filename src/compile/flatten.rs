@@ -10,7 +10,7 @@ use super::decomposition::Decomposition;
 use super::flat::Flat;
 use super::flattener::{Flattened, Flattener, Meaning};
 use super::job::{Job, Subject};
-use crate::constraints::{AllDifferent, Circuit, Element, Enforced, Islands, Redundant};
+use crate::constraints::{Circuit, Element, Enforced, Islands, Redundant, Table};
 use crate::engine::{Atom, Limits, Piece, Var, simplify_clause};
 use crate::model::{Constraint, Expr, Function, Interval, Kind, with_stack};
 
@@ -75,9 +75,7 @@ impl<'a> Flattener<'a> {
                 }
                 parts.iter().try_for_each(|part| this.enforce(part, wanted, guard))
             }
-            (Kind::Holds(constraint, arguments), true)
-                if guard == Atom::TRUE && (&**constraint as &dyn Any).is::<AllDifferent>() =>
-            {
+            (Kind::Holds(_, arguments), true) if guard == Atom::TRUE && expr.as_all_different().is_some() => {
                 let members = this.variables(arguments)?;
                 this.flat.add_group(members);
                 Ok(())
@@ -134,7 +132,11 @@ impl<'a> Flattener<'a> {
         if kind.is::<Circuit>() && wanted && guard == Atom::TRUE {
             self.flat.circuits.push(arguments.clone());
         }
-        if enforced.prunes() || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
+        // Clauses are quicker than a table of pairs, and they can be relaxed.
+        let is_relation =
+            kind.is::<Table>() && arguments.len() == 2 && arguments.iter().all(|&own| self.flat.is_narrow(own));
+        let keeps_propagator = enforced.prunes() && !is_relation;
+        if keeps_propagator || !self.tabulate_check(&arguments, guard, |values| constraint.check(values) == wanted) {
             self.flat.add_propagator(Box::new(enforced));
         }
     }

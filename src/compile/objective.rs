@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::flat::Flat;
 use crate::constraints::{Linear, Term};
-use crate::engine::{Atom, Domains, Var};
+use crate::engine::{Atom, Domains, Quantity, Var};
 
 /// A term is not opened if that makes a factor larger than this.
 const LARGEST_FACTOR: i128 = 1 << 53;
@@ -18,13 +18,26 @@ pub(crate) struct Objective {
     /// Over distinct variables without offsets.
     pub terms: Vec<Term>,
     pub constant: i128,
+    /// The same terms as the linear relaxation knows them.
+    pub quantities: Vec<(i64, Quantity)>,
     /// The variable, and the partial sums between it and its terms.
     pub sums: Vec<Var>,
 }
 
 impl Objective {
-    /// Substitutes, again and again, the sum that defines a term's variable.
     pub(super) fn new(variable: Var, flat: &Flat) -> Objective {
+        let objective = Objective::opened(variable, flat);
+        let quantities = objective.terms.iter().map(|&(factor, term)| (factor, flat.relaxed(Quantity::Value(term))));
+        Objective { quantities: quantities.collect(), ..objective }
+    }
+
+    fn whole(variable: Var) -> Objective {
+        let (terms, constant) = (vec![(1, Var::plain(variable.index))], variable.offset.into());
+        Objective { variable, terms, constant, quantities: Vec::new(), sums: Vec::new() }
+    }
+
+    /// Substitutes, again and again, the sum that defines a term's variable.
+    fn opened(variable: Var, flat: &Flat) -> Objective {
         let (plain, domains) = (Var::plain(variable.index), &flat.domains);
         let mut definitions: BTreeMap<Var, Vec<&Linear>> = BTreeMap::new();
         for linear in flat.parts.linears.iter().chain(&flat.short_sums).filter(|linear| linear.guard == Atom::TRUE) {
@@ -33,8 +46,7 @@ impl Objective {
                 definitions.entry(defined).or_default().push(linear);
             }
         }
-        let mut objective =
-            Objective { variable, terms: Vec::new(), constant: variable.offset.into(), sums: Vec::new() };
+        let mut objective = Objective::whole(variable);
         let (mut factors, mut pending) = (BTreeMap::from([(plain, 1i128)]), vec![plain]);
         while let Some(sum) = pending.pop() {
             let (Some(&factor), Some(candidates)) = (factors.get(&sum), definitions.remove(&sum)) else { continue };
@@ -76,7 +88,7 @@ impl Objective {
         if objective.terms.iter().map(magnitude).fold(objective.constant.unsigned_abs(), u128::saturating_add)
             > LARGEST_SUM
         {
-            return Objective { variable, terms: vec![(1, plain)], constant: variable.offset.into(), sums: Vec::new() };
+            return Objective::whole(variable);
         }
         objective
     }

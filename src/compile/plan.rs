@@ -1,15 +1,16 @@
 //! The steps of compiling, and their result.
 
-use super::flat::atom_in;
+use super::flat::{Flat, atom_in};
 use super::flattener::Flattener;
 use super::houses::Houses;
 use super::job::{Job, Subject};
 use super::lanes::{Request, Tables};
 use super::objective::Objective;
 use super::positions::positions;
+use super::shop::Shop;
 use super::side_conditions::SideConditions;
 use super::tour::Tour;
-use super::{advice, cliques, differences, division, relaxation, restrict, sums};
+use super::{advice, cliques, differences, division, indices, relaxation, restrict, sums};
 use crate::constraints::Precedence;
 use crate::engine::{Atom, Domains, Engine, Limits, Row, Stopped, Var};
 use crate::model::{Expr, Phase};
@@ -45,53 +46,44 @@ pub(crate) struct Plan {
     pub precedences: Vec<Precedence>,
     pub lanes: Option<Tables>,
     pub tour: Option<Tour>,
+    pub shop: Option<Shop>,
+}
+
+/// A job in terms of the engine's variables.
+struct Flattening {
+    flat: Flat,
+    views: Vec<Var>,
+    side_conditions: SideConditions,
+    switches: Vec<Atom>,
+    subjects: Vec<Subject>,
+    objective: Option<Var>,
+    phases: Vec<Phase<Var>>,
 }
 
 impl Job<'_> {
+    /// Flattens the job, strengthens that, builds the engine, orders the variables, and tries the dense kernel.
     pub fn compile(self, limits: &Limits) -> Result<Plan, Stopped> {
-        let (flat, views, mut remaining) = restrict::declare_variables(&self, limits)?;
+        let Flattening { mut flat, views, side_conditions, switches, subjects, objective, phases } =
+            self.flatten(limits)?;
         let view_of = |variable: usize| views[self.place_of(variable)];
-        // An optimiser gains more from the flattened conditions, which it can relax and learn from.
-        let side_conditions = match self.cost {
-            Some(_) => SideConditions::default(),
-            None if remaining.len() > MOST_SCREENED => SideConditions::default(),
-            None => SideConditions::take_from(&mut remaining, &view_of, &flat.domains, limits)?,
-        };
-        let mut flattener = Flattener::new(&self, flat, &views, limits);
-        let switches: Vec<Atom> = self.switched.iter().map(|_| flattener.flat.new_boolean()).collect();
-        let switched = self
-            .switched
-            .iter()
-            .zip(&switches)
-            .flat_map(|(group, &switch)| group.iter().map(move |part| (part, switch)));
-        for (condition, guard) in remaining.into_iter().map(|condition| (condition, Atom::TRUE)).chain(switched) {
-            flattener.enforce(condition, true, guard)?;
-        }
-        let subjects: Vec<Subject> =
-            self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
-        let objective = self.cost.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
-        let mut phases = Vec::new();
-        let is_whole = self.variables.len() == self.model.variable_count();
-        for phase in if is_whole { &self.model.phases[..] } else { &[] } {
-            let variables =
-                phase.variables.iter().map(|variable| flattener.variable(variable)).collect::<Result<_, _>>()?;
-            phases.push(Phase { variables, order: phase.order, values: phase.values });
-        }
-        let mut flat = flattener.finish();
         cliques::find_all_differents(&mut flat, limits)?;
         differences::settle(&mut flat, limits)?;
         sums::strengthen(&mut flat, limits)?;
         flat.parts.filters = side_conditions.into_filters(&flat.parts.groups, &flat.domains);
         division::combine_remainders(&mut flat);
+
         let objective = objective.map(|variable| Objective::new(variable, &flat));
         let tour = objective.as_ref().and_then(|objective| Tour::find(&flat, objective));
-        let relaxation = relaxation::rows(&mut flat, objective.is_some());
+        let mut relaxation = relaxation::rows(&mut flat, objective.is_some());
+        relaxation.extend(indices::channel(&mut flat));
         let precedences = if objective.is_some() { flat.parts.precedences() } else { Vec::new() };
         let mut prefer_high = vec![false; flat.domains.variable_count()];
         for &(factor, variable) in objective.iter().flat_map(|objective| &objective.terms) {
             prefer_high[variable.slot()] = factor < 0;
         }
         let engine = flat.parts.engine(flat.domains, flat.implied, flat.redundant, limits)?;
+        let shop = objective.as_ref().map_or(Ok(None), |objective| Shop::find(&precedences, objective, &engine))?;
+
         let [mut visible, mut hidden] = self.open_variables(&views, &engine.domains);
         let declared_visible = visible.len();
         if !hidden.is_empty() && !flat.parts.filters.is_empty() {
@@ -107,6 +99,7 @@ impl Job<'_> {
             preferred.resize(engine.domains.variable_count(), None);
             preferred[view.slot()] = Some(view.inward(value));
         }
+
         let is_advised = !phases.is_empty() && !self.is_free || !preferred.is_empty();
         let fits_kernel = self.dense && switches.is_empty() && objective.is_none() && !is_advised;
         let assumed: Vec<Var> =
@@ -137,8 +130,40 @@ impl Job<'_> {
             relaxation,
             precedences,
             tour,
+            shop,
             lanes,
         })
+    }
+
+    fn flatten(&self, limits: &Limits) -> Result<Flattening, Stopped> {
+        let (flat, views, mut remaining) = restrict::declare_variables(self, limits)?;
+        let view_of = |variable: usize| views[self.place_of(variable)];
+        // An optimiser gains more from the flattened conditions, which it can relax and learn from.
+        let side_conditions = match self.cost {
+            Some(_) => SideConditions::default(),
+            None if remaining.len() > MOST_SCREENED => SideConditions::default(),
+            None => SideConditions::take_from(&mut remaining, &view_of, &flat.domains, limits)?,
+        };
+        let mut flattener = Flattener::new(self, flat, &views, limits);
+        let switches: Vec<Atom> = self.switched.iter().map(|_| flattener.flat.new_boolean()).collect();
+        let switched = self
+            .switched
+            .iter()
+            .zip(&switches)
+            .flat_map(|(group, &switch)| group.iter().map(move |part| (part, switch)));
+        for (condition, guard) in remaining.into_iter().map(|condition| (condition, Atom::TRUE)).chain(switched) {
+            flattener.enforce(condition, true, guard)?;
+        }
+        let subjects = self.subjects.iter().map(|subject| flattener.subject(subject)).collect::<Result<_, _>>()?;
+        let objective = self.cost.as_ref().map(|goal| flattener.variable(goal)).transpose()?;
+        let mut phases = Vec::new();
+        let is_whole = self.variables.len() == self.model.variable_count();
+        for phase in if is_whole { &self.model.phases[..] } else { &[] } {
+            let variables =
+                phase.variables.iter().map(|variable| flattener.variable(variable)).collect::<Result<_, _>>()?;
+            phases.push(Phase { variables, order: phase.order, values: phase.values });
+        }
+        Ok(Flattening { flat: flattener.finish(), views, side_conditions, switches, subjects, objective, phases })
     }
 
     /// Each open variable once: the visible ones, and the hidden ones that are no alias of those.

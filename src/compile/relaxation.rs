@@ -1,7 +1,5 @@
 //! Collects the linear constraints that a model states or implies, for linear programming.
 
-use rustc_hash::FxHashMap;
-
 use super::flat::Flat;
 use crate::constraints::Linear;
 use crate::engine::{Atom, Domains, Quantity, Row, Var};
@@ -29,7 +27,7 @@ pub(super) fn rows(flat: &mut Flat, in_full: bool) -> Vec<Row> {
         terms <= MOST_TERMS
     };
     let mut rows: Vec<Row> = stated.chain(implied).take_while(within_limit).collect();
-    rows.iter_mut().for_each(|row| replace_indicators(row, &flat.indicators, domains));
+    rows.iter_mut().flat_map(|row| &mut row.terms).for_each(|term| term.1 = flat.relaxed(term.1));
     rows
 }
 
@@ -50,17 +48,15 @@ fn assignment_rows<'a>(group: &'a [Var], domains: &'a Domains) -> impl Iterator<
     values.map(|value| count_of(group.iter().map(|&member| domains.equal(member, value)), None, Some(1)))
 }
 
-/// A Boolean that only stands for an atom gives way to it, so that they need no rows to tie them.
-fn replace_indicators(row: &mut Row, indicators: &FxHashMap<u32, Atom>, domains: &Domains) {
-    for (_, quantity) in &mut row.terms {
-        let Some(&atom) = indicators.get(&quantity.variable().index) else { continue };
-        let is_one = domains.equal(Var::plain(quantity.variable().index), 1);
-        match *quantity {
-            Quantity::Value(variable) if variable.offset == 0 => *quantity = Quantity::Truth(atom),
-            Quantity::Truth(own) if own == is_one || own == !is_one => {
-                *quantity = Quantity::Truth(atom.signed(own == is_one))
-            }
-            _ => {}
+impl Flat {
+    /// A Boolean that only stands for an atom gives way to it, so that they need no rows to tie them.
+    pub(super) fn relaxed(&self, quantity: Quantity) -> Quantity {
+        let Some(&atom) = self.indicators.get(&quantity.variable().index) else { return quantity };
+        let is_one = self.domains.equal(Var::plain(quantity.variable().index), 1);
+        match quantity {
+            Quantity::Value(variable) if variable.offset == 0 => Quantity::Truth(atom),
+            Quantity::Truth(own) if own == is_one || own == !is_one => Quantity::Truth(atom.signed(own == is_one)),
+            _ => quantity,
         }
     }
 }

@@ -79,10 +79,10 @@ impl Analysis {
             let others = &mut self.tally[event.atom.slot()];
             *others = others.saturating_sub(1);
             open -= usize::from(*others == 0);
-            if let Cause::Clause(address) = event.cause {
-                engine.clauses.touch(address);
-            }
             self.trace_event(engine, place, need);
+            if let Cause::Clause(address) = event.cause {
+                engine.clauses.touch(address, || self.count_source_levels(&engine.domains));
+            }
             open += self.mark_sources(&engine.domains, level);
         }
         let mut nogood: Vec<usize> = self.learned.involved.iter().copied().filter(|&at| self.needs[at] != 0).collect();
@@ -184,6 +184,13 @@ impl Analysis {
             debug_assert!(domains.is_true(fact), "an explanation gave a fact that does not hold");
             trace(domains, fact, &mut self.sources);
         }
+    }
+
+    fn count_source_levels(&mut self, domains: &Domains) -> usize {
+        let levels = self.sources.iter().map(|&(place, _)| domains.trail[place].level as usize);
+        let count = levels.clone().filter(|&level| !std::mem::replace(&mut self.level_seen[level], true)).count();
+        levels.for_each(|level| self.level_seen[level] = false);
+        count
     }
 
     /// Moves `sources` into the nogood. Returns how many atoms that adds at `level`; all the events
@@ -316,7 +323,7 @@ fn trace(domains: &Domains, fact: Atom, sources: &mut Vec<(usize, u64)>) {
         Test::Equal => fact.steps().for_each(|step| trace_bound(domains, step, sources)),
         Test::Unequal => {
             let (value, root) = (fact.operand, &domains.roots[slot]);
-            if let Some((place, _)) = domains.history(slot).find(|(_, event)| event.is_hole_at(value)) {
+            if let Some(place) = domains.hole_place(slot, value) {
                 sources.push((place, 1));
             } else if (root.min..=root.max).contains(&value) && !domains.holes.contains(slot, value.abs_diff(root.base))
             {

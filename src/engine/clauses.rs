@@ -14,9 +14,9 @@ use super::event::{Cause, Event, Wake};
 use super::watches::{Layout, Watch, Watches, saturate};
 
 /// Learned clauses with this low an LBD are kept for good.
-const CORE_LBD: u32 = 2;
+const CORE_LBD: u8 = 2;
 /// Those with this low an LBD are kept until they have been idle for so many conflicts.
-const MIDDLE_LBD: u32 = 6;
+const MIDDLE_LBD: u8 = 6;
 const MIDDLE_PATIENCE: u32 = 20_000;
 
 /// What the arena holds in front of a clause's atoms.
@@ -24,19 +24,24 @@ const MIDDLE_PATIENCE: u32 = 20_000;
 struct Header {
     length: u32,
     /// 0 for a given clause.
-    lbd: u32,
+    lbd: u8,
     /// How many clauses had been learned when this one last took part in a conflict.
     used: u32,
+    /// Among the unwatched atoms, where the last look for one to watch ended (Gent, "Optimal
+    /// implementation of watched literals and more general techniques", JAIR 48, 2013).
+    resume: u16,
 }
 
 impl Header {
     #[inline]
     fn unpack(cell: Atom) -> Header {
-        Header { length: cell.index, lbd: (cell.mask() >> 32) as u32, used: cell.mask() as u32 }
+        let word = cell.mask();
+        Header { length: cell.index, lbd: (word >> 48) as u8, resume: (word >> 32) as u16, used: word as u32 }
     }
 
+    #[inline]
     fn pack(self) -> Atom {
-        Atom::within(self.length, u64::from(self.lbd) << 32 | u64::from(self.used))
+        Atom::within(self.length, u64::from(self.lbd) << 48 | u64::from(self.resume) << 32 | u64::from(self.used))
     }
 }
 
@@ -76,7 +81,8 @@ impl Clauses {
     /// Stores a clause of two or more atoms and watches the first two.
     pub fn add(&mut self, atoms: &[Atom], lbd: u32, domains: &Domains) -> u32 {
         self.learned = self.learned.wrapping_add((lbd > 0).into());
-        self.store(Header { length: atoms.len() as u32, lbd, used: self.learned }, atoms, domains)
+        let lbd = lbd.try_into().unwrap_or(u8::MAX);
+        self.store(Header { length: atoms.len() as u32, lbd, used: self.learned, resume: 0 }, atoms, domains)
     }
 
     fn store(&mut self, header: Header, atoms: &[Atom], domains: &Domains) -> u32 {
@@ -108,10 +114,14 @@ impl Clauses {
         self.arena.len()
     }
 
-    /// Notes that a clause took part in a conflict.
-    pub fn touch(&mut self, address: u32) {
+    /// Notes that a clause took part in a conflict. It moves up a tier if it now spans few enough `levels`.
+    pub fn touch(&mut self, address: u32, levels: impl FnOnce() -> usize) {
         let cell = &mut self.arena[address as usize];
-        *cell = Header { used: self.learned, ..Header::unpack(*cell) }.pack();
+        let mut header = Header { used: self.learned, ..Header::unpack(*cell) };
+        if header.lbd > CORE_LBD {
+            header.lbd = levels().clamp(CORE_LBD.into(), header.lbd.into()) as u8;
+        }
+        *cell = header.pack();
     }
 
     /// Forgets the longer idle half of the lowest tier. The root must be at its fixpoint.
@@ -129,7 +139,7 @@ impl Clauses {
             if !atoms.iter().any(|&atom| domains.is_true(atom)) {
                 open.clear();
                 open.extend(atoms.iter().filter(|&&atom| !domains.is_false(atom)));
-                self.store(Header { length: open.len() as u32, ..header }, &open, domains);
+                self.store(Header { length: open.len() as u32, resume: 0, ..header }, &open, domains);
             }
         }
         self.work += old.len() as u64;
@@ -221,17 +231,27 @@ impl Clauses {
             return assert(watch.blocker, domains);
         }
         self.work += 2;
-        let length = Header::unpack(self.arena[address]).length as usize;
-        let atoms = &mut self.arena[address + 1..][..length];
+        let header = Header::unpack(self.arena[address]);
+        let (cell, atoms) = self.arena[address..][..=header.length as usize].split_at_mut(1);
         let (watched, other) = (atoms[side], atoms[1 - side]);
         watch.blocker = other;
         if domains.is_true(other) {
             return Ok(true);
         }
         if domains.is_false(watched) {
-            let found = atoms[2..].iter().position(|&atom| !domains.is_false(atom));
-            self.work += found.unwrap_or(length) as u64 / 2;
-            let Some(found) = found else { return assert(other, domains) };
+            let (before, after) = atoms[2..].split_at(header.resume.into());
+            let is_open = |&atom: &Atom| !domains.is_false(atom);
+            let found = match after.iter().position(is_open) {
+                Some(steps) => Some((before.len() + steps, steps)),
+                None => before.iter().position(is_open).map(|place| (place, after.len() + place)),
+            };
+            self.work += found.map_or(atoms.len(), |(_, steps)| steps) as u64 / 2;
+            let Some((found, _)) = found else { return assert(other, domains) };
+            cell[0] = Header { resume: found as u16, ..header }.pack();
+            if domains.is_true(atoms[found + 2]) {
+                watch.blocker = atoms[found + 2];
+                return Ok(true);
+            }
             atoms.swap(side, found + 2);
         } else if watched.test != Test::Within {
             return Ok(true);

@@ -34,6 +34,8 @@ pub struct Domains {
     /// How many bits of its word each narrow variable began with.
     pub(super) spans: Vec<u8>,
     pub(super) holes: Holes,
+    /// A cache of the places on the trail where holes were made. Any entry may be stale.
+    pub(super) hole_hints: Vec<u32>,
     pub(super) trail: Vec<Event>,
     /// Each variable's latest event above the root.
     pub(super) latest: Vec<u32>,
@@ -325,7 +327,7 @@ impl Domains {
         match atom.test {
             Test::AtLeast => after.min = value,
             Test::AtMost => after.max = value,
-            Test::Unequal => self.holes.set(slot, value.abs_diff(after.base), true),
+            Test::Unequal => self.make_hole(slot, value),
             _ => return atom.steps().try_for_each(|step| self.assert_wide(step)),
         }
         while self.holes.contains(slot, after.min.abs_diff(after.base)) {
@@ -353,6 +355,7 @@ impl Domains {
             roots: Vec::new(),
             spans: Vec::new(),
             holes: Holes::default(),
+            hole_hints: Vec::new(),
             trail: Vec::new(),
             latest: Vec::new(),
             levels: Vec::new(),

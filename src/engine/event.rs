@@ -1,6 +1,6 @@
 //! One change to one domain, and the kinds of change.
 
-use super::atom::{Atom, Test};
+use super::atom::Atom;
 use super::extent::Extent;
 
 /// No event: the end of a variable's chain.
@@ -64,9 +64,5 @@ impl Event {
     #[inline]
     pub fn removed(&self) -> u64 {
         !self.atom.mask()
-    }
-
-    pub fn is_hole_at(&self, value: i64) -> bool {
-        self.atom.test == Test::Unequal && self.atom.operand == value
     }
 }

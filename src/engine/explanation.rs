@@ -212,13 +212,13 @@ impl Explanation<'_> {
     /// Whether an atom was false.
     #[inline]
     pub(crate) fn was_false(&self, atom: Atom) -> bool {
-        let extent = self.extent(atom.slot());
+        let extent = || self.extent(atom.slot());
         match atom.test {
-            Test::Within => extent.bits & atom.mask() == 0,
-            Test::AtLeast => extent.max < atom.operand,
-            Test::AtMost => extent.min > atom.operand,
+            Test::Within => extent().bits & atom.mask() == 0,
+            Test::AtLeast => extent().max < atom.operand,
+            Test::AtMost => extent().min > atom.operand,
             Test::Equal => !self.had(atom.slot(), atom.operand),
-            Test::Unequal => extent.is_fixed() && extent.min == atom.operand,
+            Test::Unequal => self.value(atom.variable()) == Some(atom.operand),
         }
     }
 
@@ -229,13 +229,18 @@ impl Explanation<'_> {
     }
 
     fn had(&self, slot: usize, value: i64) -> bool {
-        let extent = self.extent(slot);
-        if extent.is_narrow() {
-            return extent.bits & extent.bit(value) != 0;
+        if self.domains.has(slot, value) {
+            return true;
         }
-        let mut later = self.domains.history(slot).take_while(|(place, _)| *place >= self.time);
-        (extent.min..=extent.max).contains(&value)
-            && (!self.domains.holes.contains(slot, value.abs_diff(extent.base))
-                || later.any(|(_, event)| event.is_hole_at(value)))
+        let root = &self.domains.roots[slot];
+        if root.is_narrow() {
+            return self.extent(slot).bits & root.bit(value) != 0;
+        }
+        // A value can become a hole only while it is within the bounds.
+        if let Some(place) = self.domains.hole_place(slot, value) {
+            return place >= self.time;
+        }
+        let extent = self.extent(slot);
+        (extent.min..=extent.max).contains(&value) && !self.domains.holes.contains(slot, value.abs_diff(root.base))
     }
 }

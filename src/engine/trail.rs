@@ -7,6 +7,8 @@ use super::extent::Extent;
 
 /// Looking back along a longer chain, once for each of its events, would take too long.
 const LONGEST_CHAIN: u16 = 2000;
+/// The size of the table of hints to where holes were made.
+const HOLE_HINTS: usize = 1 << 14;
 
 impl Domains {
     /// The number of decisions in force.
@@ -44,6 +46,32 @@ impl Domains {
             let event = self.trail.get(next as usize)?;
             Some((std::mem::replace(&mut next, event.previous) as usize, event))
         })
+    }
+
+    /// The place of the event above the root that made a hole of this value.
+    #[inline]
+    pub(super) fn hole_place(&self, slot: usize, value: i64) -> Option<usize> {
+        let (root, first) = (&self.roots[slot], self.levels.first()?.events);
+        if !(root.min..=root.max).contains(&value) || !self.holes.contains(slot, value.abs_diff(root.base)) {
+            return None;
+        }
+        let (hole, hint) = (Atom::new(slot as u32, Test::Unequal, value), self.hole_hints.get(hint_for(slot, value)));
+        match hint.map(|&place| place as usize) {
+            Some(place) if place >= first && self.trail.get(place).is_some_and(|event| event.atom == hole) => {
+                Some(place)
+            }
+            _ => self.history(slot).find(|(_, event)| event.atom == hole).map(|(place, _)| place),
+        }
+    }
+
+    /// Call this just before the event is recorded.
+    #[inline]
+    pub(super) fn make_hole(&mut self, slot: usize, value: i64) {
+        self.holes.set(slot, value.abs_diff(self.extents[slot].base), true);
+        if !self.levels.is_empty() {
+            self.hole_hints.resize(HOLE_HINTS, NONE);
+            self.hole_hints[hint_for(slot, value)] = self.trail.len() as u32;
+        }
     }
 
     /// Makes atoms true, and keeps the facts that force each of them. This suits reasoning that
@@ -133,4 +161,10 @@ impl Domains {
     pub(super) fn is_traceable(&self) -> bool {
         self.untraceable_from == usize::MAX
     }
+}
+
+/// The odd factor spreads the variables over the table.
+#[inline]
+fn hint_for(slot: usize, value: i64) -> usize {
+    slot.wrapping_mul(0x9e37_79b1).wrapping_add(value as usize) % HOLE_HINTS
 }

@@ -105,7 +105,7 @@ impl Expr {
             return constraint.check(&values).into();
         }
         let conditions = conditions_of(&arguments);
-        Expr::all(conditions.into_iter().chain([Expr::operation(Kind::Holds(constraint, arguments), (0, 1))]))
+        Expr::all(conditions.into_iter().chain([Expr::operation(Kind::Holds(constraint, arguments.into()), (0, 1))]))
     }
 
     /// A function's value, undefined where an argument is.
@@ -126,7 +126,7 @@ impl Expr {
                 Some(values) if bounds.0 >= i64::MIN.into() && bounds.1 <= i64::MAX.into() => {
                     function.evaluate(&values).into()
                 }
-                _ => Expr::operation(Kind::Apply(Arc::new(function), arguments), bounds),
+                _ => Expr::operation(Kind::Apply(Arc::new(function), arguments.into()), bounds),
             },
         }
     }
@@ -164,7 +164,7 @@ impl Expr {
             _ if decided => (!is_all).into(),
             0 => is_all.into(),
             1 => operands.remove(0),
-            _ => Expr::operation(if is_all { Kind::All(operands) } else { Kind::Any(operands) }, (0, 1)),
+            _ => Expr::operation(if is_all { Kind::All } else { Kind::Any }(operands.into()), (0, 1)),
         }
     }
 
@@ -227,7 +227,7 @@ impl Sum {
         Some(if low == high {
             i64::try_from(low).ok()?.into()
         } else {
-            Expr::operation(Kind::Linear { factors, operands, constant }, (low, high))
+            Expr::operation(Kind::Linear { factors: factors.into(), operands: operands.into(), constant }, (low, high))
         })
     }
 }

@@ -37,17 +37,17 @@ pub(crate) enum Kind {
     Variable(u32),
     /// The sum of the operands times their factors, plus a constant.
     Linear {
-        factors: Vec<i64>,
-        operands: Vec<Expr>,
+        factors: Box<[i64]>,
+        operands: Box<[Expr]>,
         constant: i64,
     },
-    Apply(Arc<dyn Function>, Vec<Expr>),
+    Apply(Arc<dyn Function>, Box<[Expr]>),
     /// Every comparison: an expression lies in a set.
     Member(Expr, ValueSet),
     Not(Expr),
-    All(Vec<Expr>),
-    Any(Vec<Expr>),
-    Holds(Arc<dyn Constraint>, Vec<Expr>),
+    All(Box<[Expr]>),
+    Any(Box<[Expr]>),
+    Holds(Arc<dyn Constraint>, Box<[Expr]>),
 }
 
 /// Why an expression cannot be used. Operators cannot fail, so this travels with the result.
@@ -130,7 +130,7 @@ impl Expr {
             return self;
         }
         let (low, high) = self.bounds();
-        let kind = || Kind::Linear { factors: vec![1], operands: vec![self.clone()], constant: 0 };
+        let kind = || Kind::Linear { factors: [1].into(), operands: [self.clone()].into(), constant: 0 };
         // Boolean kinds and variables are told apart by their kind alone, so they are wrapped.
         let plain = matches!(self.kind(), Kind::Linear { .. } | Kind::Apply(..) | Kind::Constant(_));
         let inner = if plain { self } else { Expr::operation(kind(), (low.into(), high.into())) };

@@ -1,9 +1,6 @@
 //! The last look at a batch's solutions, which come too fast for walking expressions.
 
-use std::any::Any;
-
-use crate::constraints::AllDifferent;
-use crate::model::{Evaluator, Expr, Kind, Model, ValueSet};
+use crate::model::{Evaluator, Expr, Model, ValueSet};
 
 /// Does what `Model::verify` does. It shares nothing with the compiled plan or the search.
 pub(super) struct Checker {
@@ -66,12 +63,7 @@ pub(super) fn small_values(domain: &ValueSet) -> u64 {
 }
 
 fn all_different_variables(condition: &Expr) -> Option<Vec<u32>> {
-    match condition.kind() {
-        Kind::Holds(constraint, operands) if (&**constraint as &dyn Any).is::<AllDifferent>() => {
-            operands.iter().map(|operand| Some(operand.as_variable()? as u32)).collect()
-        }
-        _ => None,
-    }
+    condition.as_all_different()?.iter().map(|member| Some(member.as_variable()? as u32)).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Searching for one solution, or for the best.
 
-use super::portfolio::{News, Race};
+use super::portfolio::{News, Portfolio};
 use super::query::Query;
 use super::searcher::Statistics;
 use super::solution::Solution;
@@ -69,7 +69,7 @@ impl Solver<'_> {
         best: &mut Best,
         progress: &mut (impl FnMut(&Best) + Send),
     ) -> Result<()> {
-        let race = Race {
+        let race = Portfolio {
             settings: query.settings(),
             threads: if query.plan.is_none() || query.sink.is_some() { 1 } else { self.threads },
             assumptions: &query.assumptions,

@@ -171,10 +171,10 @@ impl<'a> DepthFirst<'a> {
     fn blame(&mut self) {
         self.statistics.failures += 1;
         self.engine.suspects(WIDEST_BLAMED, &mut self.suspects);
-        self.suspects.iter().for_each(|variable| self.weights.bump(variable.slot()));
+        self.suspects.iter().for_each(|variable| self.weights.bump(variable.slot(), 1.0));
         self.weights.age(GROWTH);
         if let Some(frame) = self.frames.last() {
-            self.weights.bump(frame.atom.slot());
+            self.weights.bump(frame.atom.slot(), 1.0);
         }
     }
 }
@@ -187,7 +187,7 @@ impl Searcher for DepthFirst<'_> {
         self.frames.clear();
         self.order.clear();
         self.order.extend(self.plan.visible.iter().chain(&self.plan.hidden));
-        self.weights.reset();
+        self.weights.reset(std::iter::repeat(0.0));
         self.adviser.undo_to(0);
         (self.first_open, self.bound) = (0, Atom::TRUE);
         self.random = seeded(self.seed.unwrap_or(0));

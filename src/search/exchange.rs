@@ -12,7 +12,7 @@ const LOW_LBD: u32 = 2;
 const LONGEST: usize = 12;
 /// A clause that is received is kept only while it is used.
 const RECEIVED_LBD: u32 = 4;
-/// Once this many clauses have been passed, no more are.
+/// Once this many clauses have been passed, only root bounds are.
 const MOST_CLAUSES: usize = 500_000;
 
 #[derive(Clone, Default)]
@@ -67,8 +67,8 @@ impl Member {
                 self.known[unit.slot()] = summary(&engine.domains, unit.slot());
             }
         }
-        let room = MOST_CLAUSES.saturating_sub(clauses.len());
-        clauses.extend(self.outbox.drain(..).take(room));
+        let has_room = clauses.len() < MOST_CLAUSES;
+        clauses.extend(self.outbox.drain(..).filter(|clause| has_room || clause.len() == 1));
         self.seen = clauses.len();
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum News<'a> {
     Bound(i64),
 }
 
-pub(super) struct Race<'a> {
+pub(super) struct Portfolio<'a> {
     pub settings: Settings<'a>,
     pub threads: usize,
     pub assumptions: &'a [Atom],
@@ -36,7 +36,7 @@ struct Standing<Listener> {
     listener: Listener,
 }
 
-impl<'a> Race<'a> {
+impl<'a> Portfolio<'a> {
     /// Runs until one search has finished. `make` builds each thread's search.
     pub fn run(
         &self,

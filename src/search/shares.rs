@@ -4,12 +4,17 @@
 //! conflict on nearly all of its decisions. Such clauses seldom apply again, so the learner is then
 //! only a slower depth-first search.
 
+/// Each search has its own engine. Beyond this much `Engine::size` in all, the least needed are left out.
+pub(super) const ROOM: usize = 600_000;
 /// Depth-first search is doing well if the work left seems less than this many times the work so far.
 pub(super) const GOOD_OUTLOOK: f64 = 300.0;
 /// Neither search ever gets less than this.
 const LEAST_SHARE: f64 = 0.06;
-/// Depth-first search earns nothing at the first share of decisions blamed, and all at the second.
-const BLAMED: [f64; 2] = [0.68, 0.83];
+/// Depth-first search earns nothing until this share of the decisions is blamed, and all from this one.
+const LOW_BLAME: f64 = 0.68;
+const HIGH_BLAME: f64 = 0.83;
+/// An outlook, and the share that depth-first search earns if its own is better.
+const SHARES_BY_OUTLOOK: [(f64, f64); 2] = [(15.0, 0.8), (150.0, 0.4)];
 
 /// A search's work and progress at the end of each of its turns.
 #[derive(Default)]
@@ -41,10 +46,6 @@ impl History {
 
 /// `outlook` is the depth-first work still to do, as a multiple of all the work so far.
 pub(super) fn depth_first_share(outlook: f64, blamed: f64) -> f64 {
-    let by_outlook: f64 = match outlook {
-        ..15.0 => 0.8,
-        ..150.0 => 0.4,
-        _ => 0.0,
-    };
-    by_outlook.max((blamed - BLAMED[0]) / (BLAMED[1] - BLAMED[0])).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE)
+    let by_outlook = SHARES_BY_OUTLOOK.iter().find(|step| outlook < step.0).map_or(0.0, |step| step.1);
+    by_outlook.max((blamed - LOW_BLAME) / (HIGH_BLAME - LOW_BLAME)).clamp(LEAST_SHARE, 1.0 - LEAST_SHARE)
 }

@@ -1,60 +1,60 @@
 //! How much each variable has had to do with recent failures.
 //!
 //! Depth-first search divides domain sizes by these weights, which is dom/wdeg (Boussemart et al.,
-//! ECAI 2004). The learner keeps them in a heap, which is VSIDS.
+//! ECAI 2004), and so does the dense kernel. The learner keeps them in a heap, which is VSIDS.
 
-/// Weights are scaled down before they can overflow.
-const LARGEST_INCREMENT: f64 = 1e100;
+use num_traits::Float;
 
-pub(super) struct FailureWeights {
-    weights: Vec<f64>,
+/// The dense kernel's are `f32`, of which a vector register holds more.
+pub(super) struct FailureWeights<F = f64> {
+    weights: Vec<F>,
     /// What a failure adds now.
-    increment: f64,
+    increment: F,
 }
 
-impl FailureWeights {
-    pub fn new(weights: Vec<f64>) -> FailureWeights {
-        FailureWeights { weights, increment: 1.0 }
+impl<F: Float> FailureWeights<F> {
+    pub fn new(weights: Vec<F>) -> FailureWeights<F> {
+        FailureWeights { weights, increment: F::one() }
     }
 
-    pub fn reset(&mut self) {
-        self.weights.fill(0.0);
-        self.increment = 1.0;
+    /// The weights start again from these.
+    pub fn reset(&mut self, first: impl IntoIterator<Item = F>) {
+        self.weights.iter_mut().zip(first).for_each(|(weight, first)| *weight = first);
+        self.increment = F::one();
     }
 
     pub fn push(&mut self) {
-        self.weights.push(0.0);
+        self.weights.push(F::zero());
     }
 
     #[inline]
-    pub fn of(&self, slot: usize) -> f64 {
-        self.weights[slot]
+    pub fn all(&self) -> &[F] {
+        &self.weights
     }
 
     /// As if the variable had just failed once more, so that it is never 0.
     #[inline]
-    pub fn smoothed(&self, slot: usize) -> f64 {
+    pub fn smoothed(&self, slot: usize) -> F {
         self.weights[slot] + self.increment
-    }
-
-    #[inline]
-    pub fn bump(&mut self, slot: usize) {
-        self.bump_by(slot, 1.0);
     }
 
     /// Adds this share of what a failure does.
     #[inline]
-    pub fn bump_by(&mut self, slot: usize, share: f64) {
-        self.weights[slot] += self.increment * share;
+    pub fn bump(&mut self, slot: usize, share: F) {
+        self.weights[slot] = self.weights[slot] + self.increment * share;
     }
 
-    /// Makes later failures count for `growth` times as much.
+    /// Makes later failures count for `growth` times as much. Weights are scaled down before they can
+    /// overflow, and a positive one stays positive.
     #[inline]
-    pub fn age(&mut self, growth: f64) {
-        self.increment *= growth;
-        if self.increment > LARGEST_INCREMENT {
-            self.weights.iter_mut().for_each(|weight| *weight /= self.increment);
-            self.increment = 1.0;
+    pub fn age(&mut self, growth: F) {
+        self.increment = self.increment * growth;
+        if self.increment > F::max_value().sqrt() {
+            let least = F::min_positive_value() / F::epsilon();
+            for weight in self.weights.iter_mut().filter(|weight| **weight > F::zero()) {
+                *weight = (*weight / self.increment).max(least);
+            }
+            self.increment = F::one();
         }
     }
 }

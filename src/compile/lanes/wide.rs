@@ -4,11 +4,9 @@
 //! They are read from the model's own conditions, since a wide variable has no clauses to read. A
 //! Boolean that is only ever counted needs no lane of its own, and no literal for being false.
 
-use std::any::Any;
 use std::ops::Range;
 
 use crate::compile::job::Job;
-use crate::constraints::AllDifferent;
 use crate::engine::{Domains, Limits, Stopped, Var};
 use crate::model::{Evaluator, Expr, Kind, ValueSet};
 
@@ -144,7 +142,7 @@ impl<'a> Reader<'a> {
     /// `None` for a condition that lanes and conflicts cannot say.
     fn read(&mut self, condition: &'a Expr) -> Option<()> {
         match condition.kind() {
-            Kind::Holds(constraint, members) if (&**constraint as &dyn Any).is::<AllDifferent>() => {
+            Kind::Holds(_, members) if condition.as_all_different().is_some() => {
                 self.read_all_different(members).or_else(|| self.read_relation(condition))
             }
             Kind::Member(sum, allowed) => self.read_count(sum, allowed).or_else(|| self.read_relation(condition)),

@@ -5,13 +5,11 @@
 //! diagrams", 2008; here it is exact, or gives up). Nodes with the same edges are then merged from
 //! the bottom up, as in Bryant's reduction.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::residuals::{Layer, Residual, Residuals};
-use crate::constraints::AllDifferent;
 use crate::constraints::filter::{Cell, Diagram, Edge, MOST_VALUES};
 use crate::engine::{Domains, Var};
 use crate::model::{Expr, Kind};
@@ -99,7 +97,7 @@ impl<'a> Compiler<'a> {
             Kind::Not(_) => residuals.not(operands[0]),
             Kind::All(_) => residuals.all(operands),
             Kind::Any(_) => residuals.any(operands),
-            Kind::Holds(constraint, _) if (&**constraint as &dyn Any).is::<AllDifferent>() => {
+            Kind::Holds(..) if expr.as_all_different().is_some() => {
                 let mut pairs = Vec::new();
                 for (count, &one) in operands.iter().enumerate() {
                     for &other in &operands[..count] {

@@ -1,6 +1,5 @@
 //! Chooses the conditions that become filters, and those that share a diagram.
 
-use std::any::Any;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -9,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::diagrams::Compiler;
 use super::tallies::{self, Count};
 use crate::compile::houses::Houses;
-use crate::constraints::AllDifferent;
 use crate::constraints::filter::{Cell, Diagram, Filter, Rule};
 use crate::engine::{Domains, Limits, Stopped, Var};
 use crate::model::{Expr, Kind, Role};
@@ -113,7 +111,7 @@ impl SideConditions {
 /// What an all-different or a disequality is stated on.
 fn differing(condition: &Expr) -> &[Expr] {
     match condition.kind() {
-        Kind::Holds(constraint, members) if (&**constraint as &dyn Any).is::<AllDifferent>() => members,
+        Kind::Holds(..) => condition.as_all_different().unwrap_or_default(),
         Kind::Member(operand, set) if matches!(set.ranges(), [(i64::MIN, -1), (1, i64::MAX)]) => match operand.kind() {
             Kind::Linear { factors, operands, constant: 0 } if factors[..] == [1, -1] => operands,
             _ => &[],

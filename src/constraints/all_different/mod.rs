@@ -9,13 +9,23 @@ mod values;
 use std::any::Any;
 
 use crate::engine::{Domains, Piece, Propagator, Var};
-use crate::model::{Constraint, Expr, Registry, Value, common_enumeration};
+use crate::model::{Constraint, Expr, Kind, Registry, Value, common_enumeration};
 pub(super) use lazy::Lazy;
 
 /// Matching over several words pays only if values are this scarce.
 const VARIABLES_PER_SPARE_VALUE: u64 = 4;
 /// With more variables than this, forward checking takes too much room.
 const MOST_CHECKED: usize = 2048;
+
+impl Expr {
+    /// The members, if this is a plain all-different.
+    pub(crate) fn as_all_different(&self) -> Option<&[Expr]> {
+        match self.kind() {
+            Kind::Holds(constraint, members) if (&**constraint as &dyn Any).is::<AllDifferent>() => Some(members),
+            _ => None,
+        }
+    }
+}
 
 pub(super) fn register(registry: &mut Registry) {
     registry.define("all_different(xs...)", "no two entries are equal", |arguments| {

@@ -13,7 +13,7 @@ use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::method::Search;
 use super::searcher::{Searcher, Settings, Statistics, Step, count_one_by_one};
-use super::shares::GOOD_OUTLOOK;
+use super::shares::{GOOD_OUTLOOK, ROOM};
 use crate::compile::Plan;
 use crate::engine::{Atom, Limits, Stopped};
 use ledger::Ledger;
@@ -40,8 +40,9 @@ pub(crate) struct Auto<'a> {
     learning: Learning,
     depth_first: Option<Box<dyn Searcher + Send + 'a>>,
     learner: Option<Learner<'a>>,
-    /// The work and statistics of the learners that are gone.
-    retired: (u64, Statistics),
+    /// What the searches that are gone have done.
+    retired_work: u64,
+    retired_statistics: Statistics,
     assumptions: Vec<Atom>,
     turns: Turns,
     ledger: Ledger,
@@ -60,9 +61,21 @@ impl<'a> Auto<'a> {
             _ => Some(Box::new(DepthFirst::new(plan, settings))),
         };
         let learning = if automatic || depth_first.is_none() { Learning::Afresh } else { Learning::Never };
-        let (learner, retired, assumptions, turns, ledger, values) = Default::default();
+        let (learner, retired_work, retired_statistics, assumptions, turns, ledger, values) = Default::default();
         let settings = settings.clone();
-        Auto { plan, settings, learning, depth_first, learner, retired, assumptions, turns, ledger, values }
+        Auto {
+            plan,
+            settings,
+            learning,
+            depth_first,
+            learner,
+            retired_work,
+            retired_statistics,
+            assumptions,
+            turns,
+            ledger,
+            values,
+        }
     }
 
     /// For many searches of one plan, each of which wants at most one solution.
@@ -102,9 +115,18 @@ impl<'a> Auto<'a> {
 
     fn retire_learner(&mut self) {
         if let Some(learner) = self.learner.take() {
-            self.retired.0 += learner.work();
-            self.retired.1 += learner.statistics();
+            self.retired_work += learner.work();
+            self.retired_statistics += learner.statistics();
         }
+    }
+
+    /// Leaves the learner alone from now on.
+    fn retire_depth_first(&mut self) {
+        if let Some(depth_first) = self.depth_first.take() {
+            self.retired_work += depth_first.work();
+            self.retired_statistics += depth_first.statistics();
+        }
+        self.turns = Turns::learner_alone(self.work());
     }
 
     fn start_learner(&mut self) {
@@ -129,6 +151,9 @@ impl<'a> Auto<'a> {
         if self.turns.is_first() {
             if self.turns.extend_if_easy(&**depth_first) {
                 return;
+            }
+            if self.learning == Learning::Afresh && 2 * self.plan.engine.size() > ROOM {
+                self.retire_depth_first();
             }
             self.start_learner();
         }
@@ -218,14 +243,16 @@ impl Searcher for Auto<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.retired.0
+        self.retired_work
             + self.depth_first.as_ref().map_or(0, |search| search.work())
             + self.learner.as_ref().map_or(0, Learner::work)
     }
 
     fn statistics(&self) -> Statistics {
         let depth_first = self.depth_first.iter().map(|search| search.statistics());
-        Statistics::total(depth_first.chain(self.learner.iter().map(Learner::statistics)).chain([self.retired.1]))
+        Statistics::total(
+            depth_first.chain(self.learner.iter().map(Learner::statistics)).chain([self.retired_statistics]),
+        )
     }
 
     /// With an objective, only one of the searches runs.

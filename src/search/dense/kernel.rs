@@ -3,7 +3,7 @@
 use super::board::{Board, Filtered};
 use super::choice::{Choice, Chooser};
 use super::filters::FilterRunner;
-use super::restarts::Restarts;
+use super::restarts::GeometricRestarts;
 use super::simd::Simd;
 use super::sums::SumFilter;
 use super::weighted::Weighted;
@@ -23,7 +23,7 @@ pub(super) struct Kernel<'a, S, const W: usize> {
     sums: Option<SumFilter<'a>>,
     filters: Option<FilterRunner<'a>>,
     weighted: Option<Weighted>,
-    restarts: Restarts,
+    restarts: GeometricRestarts,
     side: Option<Side>,
     /// The choices whose other branch is still to come.
     choices: Vec<u16>,
@@ -56,7 +56,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             sums: sums.as_ref().map(SumFilter::new),
             filters: filters.as_ref().map(|filters| FilterRunner::new(filters, lanes)),
             weighted,
-            restarts: Restarts::default(),
+            restarts: GeometricRestarts::default(),
             latest: None,
             is_at_solution: false,
             side: side.clone(),
@@ -177,7 +177,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
                 Choice::Try(literal, lane_size) => self.descend(literal, lane_size),
                 Choice::Narrowed => {}
                 Choice::Solved => {
-                    (self.live, self.is_at_solution, self.restarts) = (false, true, Restarts::default());
+                    (self.live, self.is_at_solution, self.restarts) = (false, true, GeometricRestarts::default());
                     return Ok(Step::Solution);
                 }
             }
@@ -223,7 +223,7 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
         self.choices.clear();
         self.progress.restart();
         (self.live, self.is_at_solution, self.latest) = (true, false, None);
-        self.restarts = Restarts::GEOMETRIC;
+        self.restarts = GeometricRestarts::FIRST;
         self.chooser.random = self.seed.map(seeded);
         self.limits.clone_from(limits);
         self.sums.iter_mut().for_each(SumFilter::reset);

@@ -8,14 +8,14 @@ const GROWTH: u64 = 4;
 
 /// The default never restarts, which also keeps a search from finding a solution twice.
 #[derive(Default)]
-pub(super) struct Restarts {
+pub(super) struct GeometricRestarts {
     /// In failures: the length of this run, and what it has left.
     length: u64,
     left: u64,
 }
 
-impl Restarts {
-    pub const GEOMETRIC: Restarts = Restarts { length: FIRST_RUN, left: FIRST_RUN };
+impl GeometricRestarts {
+    pub const FIRST: GeometricRestarts = GeometricRestarts { length: FIRST_RUN, left: FIRST_RUN };
 
     /// Counts a failure, and says whether that ends the run.
     #[inline(always)]

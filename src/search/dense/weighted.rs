@@ -9,6 +9,7 @@ use super::board::Board;
 use super::lane_set::LaneSet;
 use super::simd::Simd;
 use crate::compile::{Block, Filters, LaneFilter, Lanes, MOST_LANES};
+use crate::search::weights::FailureWeights;
 
 /// What a variable's lane weighs at first, and a value's. Each constraint on it adds 1.
 const FIRST_WEIGHTS: [f32; 2] = [3.0, 0.03];
@@ -19,15 +20,13 @@ const BLAME_FOR_FILTER: f32 = 6.0;
 const BLAME_FOR_EMPTY: [f32; 2] = [0.5, 2.0];
 /// Each failure counts for this many times the one before.
 const GROWTH: f32 = 1.002;
-const LARGEST_INCREMENT: f32 = 1e20;
 /// The last bits of a score give way to its lane's number, so that one maximum finds both.
 const LANE_BITS: u32 = MOST_LANES as u32 - 1;
 
 pub(super) struct Weighted {
     first_weights: Vec<f32>,
     /// By lane. Those with a literal of a hidden variable stay at 0, and the others are positive.
-    weights: Vec<f32>,
-    increment: f32,
+    weights: FailureWeights<f32>,
     empty: LaneSet,
 }
 
@@ -37,12 +36,12 @@ impl Weighted {
         for (lane, degree) in filters.degrees.iter().enumerate().filter(|entry| lanes.is_visible(entry.0)) {
             first_weights[lane] = FIRST_WEIGHTS[usize::from(lane >= lanes.variables.len())] + degree;
         }
-        Weighted { first_weights, weights: Vec::new(), increment: 1.0, empty: LaneSet::new(lanes.lane_count) }
+        let weights = FailureWeights::new(first_weights.clone());
+        Weighted { first_weights, weights, empty: LaneSet::new(lanes.lane_count) }
     }
 
     pub fn reset(&mut self) {
-        self.weights.clone_from(&self.first_weights);
-        self.increment = 1.0;
+        self.weights.reset(self.first_weights.iter().copied());
     }
 
     /// Learns from a board that has failed after the `latest` choice.
@@ -55,8 +54,8 @@ impl Weighted {
     ) {
         let lanes = board.lanes;
         let mut add = |lane: usize, blame: f32| {
-            if self.weights[lane] > 0.0 {
-                self.weights[lane] += self.increment * blame;
+            if self.weights.all()[lane] > 0.0 {
+                self.weights.bump(lane, blame);
             }
         };
         lanes.places(latest).iter().for_each(|&place| add(place as usize / W, BLAME_FOR_CHOICE));
@@ -69,13 +68,7 @@ impl Weighted {
                 add(lane, BLAME_FOR_EMPTY[usize::from(lane >= lanes.variables.len())] / empty.len() as f32);
             }
         }
-        self.increment *= GROWTH;
-        if self.increment > LARGEST_INCREMENT {
-            for (weight, first) in self.weights.iter_mut().zip(&self.first_weights) {
-                *weight = (*weight + first) / self.increment;
-            }
-            self.increment = 1.0;
-        }
+        self.weights.age(GROWTH);
     }
 
     /// An open lane, and a hidden variable's only if no visible one is open.
@@ -83,7 +76,8 @@ impl Weighted {
     pub fn choose<S: Simd, const W: usize>(&self, board: &mut Board<'_, S, W>) -> Option<usize> {
         let (simd, lanes, mut best) = (board.simd, board.lanes, 0);
         board.work += 2 * board.state().len() as u64;
-        for (number, (block, weights)) in board.state().iter().zip(self.weights.chunks_exact(256 / W)).enumerate() {
+        for (number, (block, weights)) in board.state().iter().zip(self.weights.all().chunks_exact(256 / W)).enumerate()
+        {
             let counts = [simd.store(simd.sum_in_lanes::<W>(simd.count_in_bytes(simd.load(block))))];
             for (place, weight) in weights.iter().enumerate() {
                 // The open bit is among those counted, and a closed lane has one literal.

@@ -20,12 +20,15 @@ use restarts::Restarts;
 /// A store with more atoms than this is reduced at the next restart.
 const MOST_ATOMS: usize = 20_000_000;
 /// One restart in this many takes the model's advice, before there is a solution and after.
-const ADVISED_RESTARTS: [u64; 2] = [2, 4];
-/// Work between two trades at the exchange, beyond that of a look at each variable.
+const ADVICE_PERIOD: u64 = 2;
+const GUIDED_ADVICE_PERIOD: u64 = 4;
+/// Work between two trades at the exchange, each of which looks at every variable.
 const WORK_BETWEEN_TRADES: u64 = 300_000;
+const WORK_PER_TRADED_VARIABLE: u64 = 16;
 const DECISION_WORK: u64 = 20;
 /// The work of a conflict, and of each event that it involves.
-const CONFLICT_WORK: [u64; 2] = [50, 8];
+const CONFLICT_WORK: u64 = 50;
+const INVOLVED_WORK: u64 = 8;
 /// The note on a decision that is no assumption.
 const CHOSEN: u32 = u32::MAX;
 
@@ -48,7 +51,8 @@ pub(crate) struct Learner<'a> {
     statistics: Statistics,
     own_work: u64,
     /// Over all conflicts: the sum of their LBDs, and of their levels.
-    levels: (u64, u64),
+    blamed_levels: u64,
+    all_levels: u64,
 }
 
 impl<'a> Learner<'a> {
@@ -71,7 +75,8 @@ impl<'a> Learner<'a> {
             narrator: settings.tracer.map(|tracer| Narrator::new(tracer, plan)),
             statistics: Statistics::default(),
             own_work: 0,
-            levels: (0, 0),
+            blamed_levels: 0,
+            all_levels: 0,
         }
     }
 
@@ -118,7 +123,7 @@ impl<'a> Learner<'a> {
 
     /// The share of its decisions that its conflicts have been blamed on.
     pub fn share_blamed(&self) -> f64 {
-        self.levels.0 as f64 / self.levels.1.max(1) as f64
+        self.blamed_levels as f64 / self.all_levels.max(1) as f64
     }
 
     /// Assumes a clause for good.
@@ -208,9 +213,9 @@ impl<'a> Learner<'a> {
         }
         let learned = &self.analysis.learned;
         self.decider.reward(learned, &self.engine.domains);
-        self.levels.0 += u64::from(learned.lbd);
-        self.levels.1 += self.engine.domains.level() as u64;
-        self.own_work += CONFLICT_WORK[0] + CONFLICT_WORK[1] * learned.involved.len() as u64;
+        self.blamed_levels += u64::from(learned.lbd);
+        self.all_levels += self.engine.domains.level() as u64;
+        self.own_work += CONFLICT_WORK + INVOLVED_WORK * learned.involved.len() as u64;
         self.backjump(learned.level);
         let learned = &self.analysis.learned;
         if let Some(narrator) = &mut self.narrator {
@@ -244,7 +249,8 @@ impl<'a> Learner<'a> {
     /// Goes back to the root, and to the exchange.
     pub(super) fn trade(&mut self) {
         self.backjump(0);
-        let next = self.work() + WORK_BETWEEN_TRADES + 16 * self.engine.domains.variable_count() as u64;
+        let next =
+            self.work() + WORK_BETWEEN_TRADES + WORK_PER_TRADED_VARIABLE * self.engine.domains.variable_count() as u64;
         if let Some((member, next_trade)) = &mut self.member {
             member.trade(&mut self.engine);
             *next_trade = next;
@@ -289,7 +295,7 @@ impl<'a> Learner<'a> {
             return Some(atom);
         }
         let is_guided = self.decider.is_guided();
-        let period = if is_guided { ADVISED_RESTARTS[1] } else { ADVISED_RESTARTS[0] };
+        let period = if is_guided { GUIDED_ADVICE_PERIOD } else { ADVICE_PERIOD };
         let is_bound = !plan.is_free && plan.objective.is_none();
         let turn = self.restarts.count + u64::from(is_guided);
         let takes_advice =

@@ -35,7 +35,7 @@ impl Vsids {
 
     #[inline]
     pub fn activity(&self, variable: u32) -> f64 {
-        self.activities.of(variable as usize)
+        self.activities.all()[variable as usize]
     }
 
     #[inline]
@@ -48,7 +48,7 @@ impl Vsids {
 
     #[inline]
     pub fn bump(&mut self, variable: u32, share: f64) {
-        self.activities.bump_by(variable as usize, share);
+        self.activities.bump(variable as usize, share);
         if self.places[variable as usize] != ABSENT {
             self.sift_up(self.places[variable as usize] as usize, variable);
         }

@@ -24,7 +24,7 @@ pub(super) fn combine(program: &Program, multiples: &[(usize, f64)], objective: 
     if let Some(objective) = objective {
         let scale = scale as i128;
         program.costs.iter().for_each(|&(column, cost)| factors[column] += scale * i128::from(cost));
-        sum.most -= scale * objective.constant;
+        sum.most -= scale * program.constant;
         match program.columns.iter().position(|&column| column == Quantity::Value(objective.variable)) {
             Some(column) => factors[column] -= scale,
             None => sum.terms.push((-scale, Quantity::Value(objective.variable))),

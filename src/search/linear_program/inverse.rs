@@ -23,6 +23,16 @@ impl Inverse {
         Inverse { column_count, basic_columns, tight_rows, places: vec![ABSENT; variable_count], entries }
     }
 
+    pub fn add_row(&mut self) {
+        self.places.push(ABSENT);
+    }
+
+    /// Each variable that is `kept` gets its new number.
+    pub fn retain_rows(&mut self, kept: &[bool], numbers: &[usize]) {
+        retain_marked(&mut self.places, kept);
+        self.tight_rows.iter_mut().for_each(|row| *row = numbers[*row]);
+    }
+
     pub fn size(&self) -> usize {
         self.entries.len()
     }
@@ -98,4 +108,9 @@ fn remove(variable: usize, list: &mut Vec<usize>, places: &mut [u32]) -> usize {
     places[variable] = ABSENT;
     list.swap_remove(place as usize);
     place as usize
+}
+
+pub(super) fn retain_marked<T>(items: &mut Vec<T>, marks: &[bool]) {
+    let mut marks = marks.iter();
+    items.retain(|_| marks.next() == Some(&true));
 }

@@ -1,7 +1,9 @@
 //! Linear programming in the service of a learner: it refutes what fails by counting alone, bounds
 //! an objective, and fixes variables by their reduced costs.
 
+mod accumulator;
 mod certificate;
+mod cuts;
 mod dives;
 mod inverse;
 mod program;
@@ -10,6 +12,7 @@ mod simplex;
 
 use crate::compile::{Objective, Plan};
 use crate::engine::{Atom, Domains, Engine, Inequality, Quantity, Stopped, Test, Var};
+use cuts::Cutter;
 use dives::Dives;
 use program::Program;
 use pseudo_costs::PseudoCosts;
@@ -44,7 +47,8 @@ enum Purpose {
     Bounding,
 }
 
-struct Relaxation {
+struct Relaxation<'a> {
+    cutter: Cutter<'a>,
     program: Program,
     simplex: Simplex,
     pseudo_costs: PseudoCosts,
@@ -62,7 +66,7 @@ pub(super) struct Relaxer<'a> {
     objective: Option<&'a Objective>,
     purpose: Purpose,
     /// Made when it is first needed.
-    relaxation: Option<Box<Relaxation>>,
+    relaxation: Option<Box<Relaxation<'a>>>,
     /// The pivots made before this node.
     pivots_before: u64,
     is_optimal: bool,
@@ -145,14 +149,14 @@ impl<'a> Relaxer<'a> {
 
     fn run(&mut self, engine: &mut Engine, at_top: bool) -> Result<Tightened, Stopped> {
         let (plan, domains, objective) = (self.plan, &mut engine.domains, self.objective);
-        let Relaxation { program, simplex, pseudo_costs } =
+        let Relaxation { program, simplex, pseudo_costs, cutter } =
             &mut **self.relaxation.get_or_insert_with(|| Relaxation::new(plan, objective));
         // The objective's own bounds would only hide how far the cost is from them.
         let own = objective.map(|objective| objective.variable.index);
         let source =
             |column: Quantity| if Some(column.variable().index) == own { &plan.engine.domains } else { &*domains };
         simplex.set_bounds(program.columns.iter().map(|&column| float_bounds(column, source(column))));
-        let offset = objective.map_or(0.0, |objective| objective.constant as f64);
+        let offset = program.constant as f64;
         let limit =
             objective.map_or(f64::INFINITY, |objective| domains.max(objective.variable) as f64 - offset + MARGIN);
         let status = simplex.solve(limit, simplex.work + SLICE);
@@ -189,9 +193,11 @@ impl<'a> Relaxer<'a> {
             _ => Inequality::default(),
         };
         simplex.work += 4 * proof.terms.len() as u64 + program.columns.len() as u64 / 2;
+        let may_cut = objective.is_some() && self.is_optimal && domains.level() == 0;
         Ok(match proof.enforce(domains) {
             Err(_) => Tightened::Failed,
             Ok(true) => Tightened::Narrowed,
+            Ok(false) if may_cut && cutter.round(program, simplex, engine, limit)? => Tightened::Narrowed,
             Ok(false) => Tightened::Settled,
         })
     }
@@ -202,7 +208,7 @@ impl<'a> Relaxer<'a> {
         if !self.is_optimal || matches!(&self.purpose, Purpose::Refuting(dives) if !dives.may_branch) {
             return None;
         }
-        let Relaxation { program, simplex, pseudo_costs } = self.relaxation.as_deref()?;
+        let Relaxation { program, simplex, pseudo_costs, .. } = self.relaxation.as_deref()?;
         let score = |&column: &usize| {
             let (value, (min, max)) = (simplex.value(column), program.columns[column].bounds(domains));
             let is_open =
@@ -235,12 +241,12 @@ impl<'a> Relaxer<'a> {
     }
 }
 
-impl Relaxation {
-    fn new(plan: &Plan, objective: Option<&Objective>) -> Box<Relaxation> {
+impl<'a> Relaxation<'a> {
+    fn new(plan: &'a Plan, objective: Option<&Objective>) -> Box<Relaxation<'a>> {
         let program = Program::new(plan, objective);
         let bounds = program.columns.iter().map(|&column| float_bounds(column, &plan.engine.domains)).collect();
         let (simplex, pseudo_costs) = (Simplex::new(&program, bounds), PseudoCosts::new(program.columns.len()));
-        Box::new(Relaxation { program, simplex, pseudo_costs })
+        Box::new(Relaxation { cutter: Cutter::new(plan, &program), program, simplex, pseudo_costs })
     }
 }
 

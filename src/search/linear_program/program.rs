@@ -20,17 +20,35 @@ pub(super) struct Constraint {
     pub high: Option<i64>,
 }
 
+impl Constraint {
+    /// The Euclidean length of its factors.
+    pub fn length(&self) -> f64 {
+        self.terms.iter().map(|term| (term.1 as f64).powi(2)).sum::<f64>().sqrt()
+    }
+}
+
 /// Every solution of the plan meets all of its rows.
 pub(super) struct Program {
     pub columns: Vec<Quantity>,
     pub rows: Vec<Constraint>,
-    /// With the objective's constant, these add up to no more than its variable.
+    /// These and the constant add up to no more than the objective's variable.
     pub costs: Terms,
+    pub constant: i128,
 }
 
 /// Terms, and a constant.
 #[derive(Clone, Default)]
-struct Sum(Vec<(usize, i128)>, i128);
+pub(super) struct Sum(pub Vec<(usize, i128)>, pub i128);
+
+impl Sum {
+    /// Leaves one term for each column, in order.
+    pub fn merge(&mut self) {
+        self.0.sort_unstable();
+        let merged = self.0.chunk_by(|one, other| one.0 == other.0);
+        self.0 =
+            merged.map(|same| (same[0].0, same.iter().map(|term| term.1).sum())).filter(|term| term.1 != 0).collect();
+    }
+}
 
 struct Builder<'a> {
     domains: &'a Domains,
@@ -42,7 +60,7 @@ struct Builder<'a> {
 
 impl Program {
     pub fn new(plan: &Plan, objective: Option<&Objective>) -> Program {
-        let program = Program { columns: Vec::new(), rows: Vec::new(), costs: Vec::new() };
+        let program = Program { columns: Vec::new(), rows: Vec::new(), costs: Vec::new(), constant: 0 };
         let (domains, numbers, classes) = (&plan.engine.domains, FxHashMap::default(), BTreeMap::new());
         let mut builder = Builder { domains, program, numbers, classes };
         let rows = || plan.relaxation.iter().filter(|row| !domains.is_false(row.guard));
@@ -50,14 +68,44 @@ impl Program {
             let quantities = row.terms.iter().map(|term| term.1).chain([Quantity::Truth(row.guard)]);
             quantities.for_each(|quantity| builder.split_classes(quantity));
         }
+        let costs = objective.map_or(&[][..], |objective| &objective.quantities);
+        costs.iter().for_each(|&(_, quantity)| builder.split_classes(quantity));
         rows().for_each(|row| builder.add_row(row));
-        for &(factor, variable) in objective.iter().flat_map(|objective| &objective.terms) {
-            let column = builder.column(Quantity::Value(variable));
-            builder.program.costs.push((column, factor));
-        }
+        let mut cost = Sum(Vec::new(), objective.map_or(0, |objective| objective.constant));
+        costs.iter().for_each(|&(factor, quantity)| builder.add_term(&mut cost, factor.into(), quantity));
+        cost.merge();
+        builder.program.costs = cost.0.into_iter().map(|(column, factor)| (column, factor as i64)).collect();
+        builder.program.constant = cost.1;
         builder.link_classes();
         builder.link_wide_atoms();
         builder.program
+    }
+
+    /// `low <= sum <= high` as a row, unless it always holds or is too large.
+    pub fn constraint(
+        &self,
+        mut sum: Sum,
+        low: Option<i128>,
+        high: Option<i128>,
+        domains: &Domains,
+    ) -> Option<Constraint> {
+        sum.merge();
+        let (least, most) = self.range_of(&sum, domains)?;
+        let low = low.filter(|&low| low > least).map(|low| (low.min(most) - sum.1) as i64);
+        let high = high.filter(|&high| high < most).map(|high| (high.max(least) - sum.1) as i64);
+        let terms: Terms = sum.0.into_iter().map(|(column, factor)| (column, factor as i64)).collect();
+        (!terms.is_empty() && (low.is_some() || high.is_some())).then_some(Constraint { terms, low, high })
+    }
+
+    fn range_of(&self, sum: &Sum, domains: &Domains) -> Option<(i128, i128)> {
+        let (mut least, mut most, mut magnitude) = (sum.1, sum.1, 0u128);
+        for &(column, factor) in &sum.0 {
+            let (min, max) = self.columns[column].bounds(domains);
+            let (one, other) = (factor.checked_mul(min.into())?, factor.checked_mul(max.into())?);
+            magnitude = magnitude.saturating_add(one.unsigned_abs().max(other.unsigned_abs()));
+            (least, most) = (least.checked_add(one.min(other))?, most.checked_add(one.max(other))?);
+        }
+        (magnitude <= LARGEST_ACTIVITY).then_some((least, most))
     }
 }
 
@@ -116,17 +164,6 @@ impl Builder<'_> {
         }
     }
 
-    fn range_of(&self, sum: &Sum) -> Option<(i128, i128)> {
-        let (mut least, mut most, mut magnitude) = (sum.1, sum.1, 0u128);
-        for &(column, factor) in &sum.0 {
-            let (min, max) = self.program.columns[column].bounds(self.domains);
-            let (one, other) = (factor.checked_mul(min.into())?, factor.checked_mul(max.into())?);
-            magnitude = magnitude.saturating_add(one.unsigned_abs().max(other.unsigned_abs()));
-            (least, most) = (least.checked_add(one.min(other))?, most.checked_add(one.max(other))?);
-        }
-        (magnitude <= LARGEST_ACTIVITY).then_some((least, most))
-    }
-
     /// A guard becomes a term large enough to lift the row where it is false ("big M").
     fn add_row(&mut self, row: &Row) {
         let mut sum = Sum::default();
@@ -134,7 +171,7 @@ impl Builder<'_> {
         if self.domains.is_true(row.guard) {
             return self.add_constraint(sum, row.low, row.high);
         }
-        let Some((least, most)) = self.range_of(&sum) else { return };
+        let Some((least, most)) = self.program.range_of(&sum, self.domains) else { return };
         if let Some(low) = row.low.filter(|&low| low > least) {
             let mut lifted = sum.clone();
             self.add_term(&mut lifted, low - least, Quantity::Truth(!row.guard));
@@ -146,18 +183,8 @@ impl Builder<'_> {
         }
     }
 
-    fn add_constraint(&mut self, mut sum: Sum, low: Option<i128>, high: Option<i128>) {
-        sum.0.sort_unstable();
-        let merged = sum.0.chunk_by(|one, other| one.0 == other.0);
-        sum.0 =
-            merged.map(|same| (same[0].0, same.iter().map(|term| term.1).sum())).filter(|term| term.1 != 0).collect();
-        let Some((least, most)) = self.range_of(&sum) else { return };
-        let low = low.filter(|&low| low > least).map(|low| (low.min(most) - sum.1) as i64);
-        let high = high.filter(|&high| high < most).map(|high| (high.max(least) - sum.1) as i64);
-        if !sum.0.is_empty() && (low.is_some() || high.is_some()) {
-            let terms = sum.0.into_iter().map(|(column, factor)| (column, factor as i64)).collect();
-            self.program.rows.push(Constraint { terms, low, high });
-        }
+    fn add_constraint(&mut self, sum: Sum, low: Option<i128>, high: Option<i128>) {
+        self.program.rows.extend(self.program.constraint(sum, low, high, self.domains));
     }
 
     /// A narrow variable is in one class, and between that class's least and greatest values.

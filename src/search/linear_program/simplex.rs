@@ -5,8 +5,9 @@
 
 use rand::Rng;
 
-use super::inverse::{Inverse, NEGLIGIBLE};
-use super::program::Program;
+use super::accumulator::Accumulator;
+use super::inverse::{Inverse, retain_marked};
+use super::program::{Constraint, Program};
 use crate::search::branching::seeded;
 
 const FEASIBLE: f64 = 1e-6;
@@ -30,27 +31,6 @@ pub(super) enum Status {
     TooLarge,
 }
 
-/// A sparse vector that is added to in any order.
-struct Accumulator {
-    amounts: Vec<f64>,
-    touched: Vec<usize>,
-}
-
-impl Accumulator {
-    #[inline]
-    fn add(&mut self, variable: usize, amount: f64) {
-        if self.amounts[variable] == 0.0 {
-            self.touched.push(variable);
-        }
-        self.amounts[variable] += amount;
-    }
-
-    fn take(&mut self) -> Vec<(usize, f64)> {
-        let entries = self.touched.drain(..).map(|variable| (variable, std::mem::take(&mut self.amounts[variable])));
-        entries.filter(|entry| entry.1.abs() > NEGLIGIBLE).collect()
-    }
-}
-
 pub(super) struct Simplex {
     column_count: usize,
     /// For a column its rows, and for a row its columns, with their factors.
@@ -72,41 +52,97 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
-    pub fn new(program: &Program, mut bounds: Vec<(f64, f64)>) -> Simplex {
-        let (column_count, count) = (bounds.len(), bounds.len() + program.rows.len());
-        let (mut lines, mut scales, mut random) = (vec![Vec::new(); count], vec![1.0; count], seeded(0));
+    pub fn new(program: &Program, bounds: Vec<(f64, f64)>) -> Simplex {
+        let (count, mut random) = (bounds.len(), seeded(0));
         let size = if program.costs.is_empty() { 1.0 } else { PERTURBATION };
         let mut costs: Vec<f64> =
             bounds.iter().map(|(low, high)| size * random.random_range(0.5..1.0) / (high - low).max(1.0)).collect();
         program.costs.iter().for_each(|&(column, cost)| costs[column] += cost as f64);
-        for (variable, row) in (column_count..).zip(&program.rows) {
-            let scale = row.terms.iter().map(|term| (term.1 as f64).powi(2)).sum::<f64>().sqrt();
-            for &(column, factor) in &row.terms {
-                lines[variable].push((column, factor as f64 / scale));
-                lines[column].push((variable, factor as f64 / scale));
-            }
-            let end = |end: Option<i64>, open: f64| end.map_or(open, |end| end as f64 / scale);
-            bounds.push((end(row.low, f64::NEG_INFINITY), end(row.high, f64::INFINITY)));
-            scales[variable] = scale;
-        }
         let mut simplex = Simplex {
-            work: lines.iter().map(|line| 20 + 10 * line.len() as u64).sum(),
-            column_count,
-            lines,
-            scales,
+            work: 20 * count as u64,
+            column_count: count,
+            lines: vec![Vec::new(); count],
+            scales: vec![1.0; count],
             costs,
             bounds,
             values: vec![0.0; count],
             reduced_costs: vec![0.0; count],
             devex_weights: vec![1.0; count],
-            inverse: Inverse::new(column_count, count),
+            inverse: Inverse::new(count, count),
             suspects: Vec::new(),
             is_suspect: vec![false; count],
             scratch: Accumulator { amounts: vec![0.0; count], touched: Vec::new() },
             pivots: 0,
         };
+        program.rows.iter().for_each(|row| simplex.add_row(row));
         simplex.refresh();
         simplex
+    }
+
+    /// The new row is not tight, so the reduced costs stay as they are.
+    pub fn add_row(&mut self, row: &Constraint) {
+        let (variable, scale) = (self.lines.len(), row.length());
+        let line: Vec<(usize, f64)> =
+            row.terms.iter().map(|&(column, factor)| (column, factor as f64 / scale)).collect();
+        line.iter().for_each(|&(column, factor)| self.lines[column].push((variable, factor)));
+        let end = |end: Option<i64>, open: f64| end.map_or(open, |end| end as f64 / scale);
+        self.bounds.push((end(row.low, f64::NEG_INFINITY), end(row.high, f64::INFINITY)));
+        self.values.push(line.iter().map(|&(column, factor)| factor * self.values[column]).sum());
+        self.work += 20 + 20 * line.len() as u64;
+        self.lines.push(line);
+        self.scales.push(scale);
+        self.reduced_costs.push(0.0);
+        self.devex_weights.push(1.0);
+        self.is_suspect.push(false);
+        self.scratch.amounts.push(0.0);
+        self.inverse.add_row();
+        self.suspect(variable);
+    }
+
+    /// Drops the rows that are not `kept`, none of which may be tight. The program must be solved.
+    pub fn retain_rows(&mut self, kept: &[bool]) {
+        let kept: Vec<bool> = std::iter::repeat_n(true, self.column_count).chain(kept.iter().copied()).collect();
+        let numbers: Vec<usize> =
+            kept.iter().scan(0, |next, &kept| Some(std::mem::replace(next, *next + usize::from(kept)))).collect();
+        for line in &mut self.lines[..self.column_count] {
+            line.retain(|&(row, _)| kept[row]);
+            line.iter_mut().for_each(|(row, _)| *row = numbers[*row]);
+            self.work += 1 + line.len() as u64;
+        }
+        for numbers in [&mut self.scales, &mut self.values, &mut self.reduced_costs, &mut self.devex_weights] {
+            retain_marked(numbers, &kept);
+        }
+        retain_marked(&mut self.lines, &kept);
+        retain_marked(&mut self.bounds, &kept);
+        self.is_suspect.truncate(self.lines.len());
+        self.scratch.amounts.truncate(self.lines.len());
+        self.inverse.retain_rows(&kept, &numbers);
+    }
+
+    pub fn is_tight(&self, row: usize) -> bool {
+        !self.inverse.is_basic(self.column_count + row)
+    }
+
+    pub fn tight_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        self.inverse.tight_rows.iter().map(|&row| row - self.column_count)
+    }
+
+    /// Whether a row's activity is nearer to its upper end than to its lower.
+    pub fn is_high(&self, row: usize) -> bool {
+        let ((low, high), value) = (self.bounds[self.column_count + row], self.values[self.column_count + row]);
+        high - value < value - low
+    }
+
+    /// The multiples of tight rows whose sum has this basic column once, and no other.
+    pub fn isolating(&mut self, column: usize) -> Vec<(usize, f64)> {
+        let rates =
+            self.inverse.rates_of(self.inverse.place(column).map(|place| (place, 1.0)).into_iter(), &mut self.work);
+        let rows = self.inverse.tight_rows.iter().zip(rates).filter(|entry| entry.1 != 0.0);
+        rows.map(|(&row, rate)| self.multiple(row, rate)).collect()
+    }
+
+    pub fn bounds(&self, column: usize) -> (f64, f64) {
+        self.bounds[column]
     }
 
     pub fn value(&self, column: usize) -> f64 {

@@ -9,7 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::neighbourhoods::{Kind, Neighbourhood, Neighbourhoods};
-use super::turns::Turns;
+use super::strides::Strides;
 use super::worker::{Incumbent, Worker};
 use crate::compile::Plan;
 use crate::engine::{Analysis, Atom, Domains, Snapshot, Stopped};
@@ -46,7 +46,7 @@ pub(super) struct Lns<'a> {
     analysis: Analysis,
     neighbourhoods: Neighbourhoods<'a>,
     records: Vec<Record>,
-    turns: Turns,
+    turns: Strides,
     /// The solution whose neighbours are searched.
     current: Incumbent,
     best_cost: i64,
@@ -57,7 +57,7 @@ pub(super) struct Lns<'a> {
 impl<'a> Lns<'a> {
     pub fn new(plan: &'a Plan, mut learner: Learner<'a>, settings: &Settings<'_>) -> Result<Lns<'a>, Stopped> {
         learner.root().propagate()?;
-        let (neighbourhoods, mut turns) = (Neighbourhoods::new(plan), Turns::default());
+        let (neighbourhoods, mut turns) = (Neighbourhoods::new(plan), Strides::default());
         let records: Vec<Record> =
             neighbourhoods.kinds().map(|kind| Record { kind, size: FIRST_SIZE, success: 0.0 }).collect();
         records.iter().for_each(|_| turns.add(0.0));

@@ -5,42 +5,47 @@
 mod cores;
 mod lns;
 mod neighbourhoods;
+mod shops;
+mod strides;
 #[cfg(test)]
 mod tests;
 mod tours;
-mod turns;
 mod worker;
 
 use super::depth_first::DepthFirst;
 use super::learner::Learner;
 use super::method::Search;
 use super::searcher::{Searcher, Settings, Statistics, Step};
-use super::shares::{GOOD_OUTLOOK, History, depth_first_share};
+use super::shares::{GOOD_OUTLOOK, History, ROOM, depth_first_share};
 use crate::compile::Plan;
-use crate::engine::{Atom, Limits, Stopped};
+use crate::engine::{Atom, Limits, Stopped, Var};
 use cores::CoreGuided;
 use lns::Lns;
+use shops::Scheduler;
+use strides::Strides;
 use tours::Salesman;
-use turns::Turns;
 use worker::{Incumbent, Worker};
 
-/// Each search has its own engine, so beyond this much `Engine::size` in all, the least needed get no seat.
-const ROOM: usize = 600_000;
 /// The shortest turn. Later ones are a share of all the work so far, up to a limit.
 const SHORTEST_TURN: u64 = 20_000;
 const LONGEST_TURN: u64 = 2_000_000;
 const TURNS_PER_DOUBLING: u64 = 32;
-/// The work that the learner gets before the specialists join, and as much again for each variable.
-const HEAD_START: [f64; 2] = [200_000.0, 100.0];
+/// The work that the learner gets before the specialists join.
+const HEAD_START: f64 = 200_000.0;
+const HEAD_START_PER_VARIABLE: f64 = 100.0;
 /// Depth-first search gets no more than this share beside the learner, unless its outlook is good.
 const BLIND_SHARE: f64 = 0.4;
 /// A search space of this few bits may well be searched to its end, so learning must do better to earn its turns.
 const SMALL_SPACE: f64 = 100.0;
 const SMALL_BLAME: f64 = 0.15;
-/// The least priority of large neighbourhood search, and what a recent success adds.
-const LNS_PRIORITY: [f64; 2] = [0.25, 3.0];
-/// The least priority of a search that raises the bound, and what its promise adds.
-const SPECIALIST_PRIORITY: [f64; 2] = [0.04, 2.0];
+/// The least priorities of large neighbourhood search, of the specialist for job shops while its schedules are
+/// solutions, and of a search that raises the bound.
+const LNS_PRIORITY: f64 = 0.25;
+const SCHEDULER_PRIORITY: f64 = 0.5;
+const PROVER_PRIORITY: f64 = 0.04;
+/// What a recent success adds to the first two, and what full promise adds to the last.
+const SUCCESS_PRIORITY: f64 = 3.0;
+const PROMISE_PRIORITY: f64 = 2.0;
 /// The priority of the specialist for tours, while its tours are solutions.
 const SALESMAN_PRIORITY: f64 = 20.0;
 
@@ -54,6 +59,8 @@ enum Role {
     /// A learner with linear programming.
     BranchAndCut,
     Salesman,
+    /// Tabu search on a job shop.
+    Scheduler,
 }
 
 struct Seat<'a> {
@@ -71,7 +78,7 @@ pub(super) struct Optimizer<'a> {
     settings: Settings<'a>,
     assumptions: Vec<Atom>,
     seats: Vec<Seat<'a>>,
-    turns: Turns,
+    turns: Strides,
     incumbent: Option<Incumbent>,
     bound: i64,
     work: u64,
@@ -84,8 +91,7 @@ impl<'a> Optimizer<'a> {
     pub fn new(plan: &'a Plan, settings: &Settings<'a>) -> Optimizer<'a> {
         let settings = Settings { exchange: Some(settings.exchange.clone().unwrap_or_default()), ..settings.clone() };
         let (assumptions, seats, turns, incumbent, work, depth_first_history) = Default::default();
-        let bits = plan.visible.iter().chain(&plan.hidden).map(|&open| (plan.engine.domains.size(open) as f64).log2());
-        let (bound, depth_first_share, is_small) = (i64::MIN, BLIND_SHARE, bits.sum::<f64>() <= SMALL_SPACE);
+        let (bound, depth_first_share, is_small) = (i64::MIN, BLIND_SHARE, search_space(plan) <= SMALL_SPACE);
         Optimizer {
             plan,
             settings,
@@ -114,7 +120,7 @@ impl<'a> Optimizer<'a> {
     }
 
     fn head_start(&self) -> f64 {
-        HEAD_START[0] + HEAD_START[1] * self.plan.engine.domains.variable_count() as f64
+        HEAD_START + HEAD_START_PER_VARIABLE * self.plan.engine.domains.variable_count() as f64
     }
 
     fn hire(&self, role: Role) -> Result<Box<dyn Worker + 'a>, Stopped> {
@@ -136,6 +142,11 @@ impl<'a> Optimizer<'a> {
                 Box::new(CoreGuided::new(plan, learner(settings).without_linear_programming(), &settings.limits))
             }
             Role::BranchAndCut => Box::new(learner(settings).with_linear_programming()),
+            Role::Scheduler => {
+                let shop = plan.shop.as_ref().expect("only a shop has a scheduler");
+                let learner = learner(&Settings { exchange: None, ..settings.clone() }).without_linear_programming();
+                Box::new(Scheduler::new(shop, learner, &settings.limits, settings.seed.unwrap_or(0)))
+            }
             Role::Salesman => {
                 let tour = plan.tour.as_ref().expect("only a tour has a salesman");
                 Box::new(Salesman::new(
@@ -170,12 +181,13 @@ impl<'a> Optimizer<'a> {
         match seat.role {
             Role::Learner => 1.0 - self.depth_first_share,
             Role::DepthFirst => self.depth_first_share,
-            Role::Lns if self.is_small => SPECIALIST_PRIORITY[0] + found,
-            Role::Lns => LNS_PRIORITY[0] + LNS_PRIORITY[1] * recency * recency,
+            Role::Lns if self.is_small => PROVER_PRIORITY + found,
+            Role::Lns => LNS_PRIORITY + SUCCESS_PRIORITY * recency * recency,
+            Role::Scheduler => worker.promise() * (SCHEDULER_PRIORITY + SUCCESS_PRIORITY * recency * recency),
             Role::Salesman if worker.promise() == 1.0 => SALESMAN_PRIORITY,
             Role::CoreGuided | Role::BranchAndCut | Role::Salesman => match worker.promise() {
                 0.0 => 0.0,
-                promise => SPECIALIST_PRIORITY[0] + SPECIALIST_PRIORITY[1] * promise + found,
+                promise => PROVER_PRIORITY + PROMISE_PRIORITY * promise + found,
             },
         }
     }
@@ -207,7 +219,19 @@ impl<'a> Optimizer<'a> {
     fn set_incumbent(&mut self, incumbent: Incumbent) {
         if self.incumbent.replace(incumbent).is_none() {
             self.add_seat(Role::Lns, self.head_start() / 2.0);
+            if self.plan.shop.is_some() {
+                self.add_seat(Role::Scheduler, 0.0);
+            }
         }
+    }
+}
+
+/// In bits. Where the model names the variables to search, the others are taken to follow from them.
+fn search_space(plan: &Plan) -> f64 {
+    let bits = |variable: &Var| (plan.engine.domains.size(*variable) as f64).log2();
+    match &plan.phases[..] {
+        [] => plan.visible.iter().chain(&plan.hidden).map(bits).sum(),
+        phases => phases.iter().flat_map(|phase| &phase.variables).map(bits).sum(),
     }
 }
 

@@ -13,15 +13,20 @@ use crate::search::branching::seeded;
 use crate::testing::scaled;
 use crate::{Search, Solver};
 
-/// The least cost that these roles find. No bound on the way may pass the true optimum.
-fn least_cost(model: &Model, cost: &Expr, roles: &[Role], optimum: Option<i64>) -> Option<i64> {
+/// The least cost that these roles find, and how many schedulers found a solution. No bound on the way may pass
+/// the true optimum.
+fn optimise(model: &Model, cost: &Expr, roles: &[Role], optimum: Option<i64>) -> (Option<i64>, usize) {
     let plan =
         Job { cost: Some(cost.clone()), ..Job::new(model, model.conditions()) }.compile(&Limits::default()).unwrap();
     let (mut optimizer, mut best, mut values) = (Optimizer::new(&plan, &Settings::default()), None, Vec::new());
     roles.iter().for_each(|&role| optimizer.add_seat(role, 0.0));
     loop {
         match optimizer.advance(optimizer.work() + 1).unwrap() {
-            Step::Exhausted => return best,
+            Step::Exhausted => {
+                let schedulers =
+                    optimizer.seats.iter().filter(|seat| seat.role == Role::Scheduler && seat.last_success > 0);
+                return (best, schedulers.count());
+            }
             Step::Paused => {}
             Step::Solution => {
                 optimizer.read(&mut values);
@@ -63,7 +68,7 @@ fn each_worker_reaches_the_optimum() {
         let optimum = Solver::new(&plain).search(Search::Backtrack).solve().unwrap().and_then(|best| best.objective());
         solvable += u64::from(optimum.is_some());
         for role in [Role::Learner, Role::CoreGuided, Role::BranchAndCut] {
-            assert_eq!(least_cost(&model, &cost, &[role], optimum), optimum, "seed {seed}, {role:?}");
+            assert_eq!(optimise(&model, &cost, &[role], optimum).0, optimum, "seed {seed}, {role:?}");
         }
     }
     assert!(solvable > 50);
@@ -104,6 +109,61 @@ fn the_salesman_proves_the_shortest_tour() {
             .zip(&costs)
             .map(|(next, row)| (next - 1).element(row.iter().map(|cost| cost.unwrap_or(0))).total());
         let (cost, optimum) = (Expr::sum(legs) * 3 + 7, shortest_tour(&costs).map(|length| length * 3 + 7));
-        assert_eq!(least_cost(&model, &cost, &[Role::Salesman], optimum), optimum, "seed {seed}");
+        assert_eq!(optimise(&model, &cost, &[Role::Salesman], optimum).0, optimum, "seed {seed}");
+    }
+}
+
+/// Without a rule beside the shop, tabu search does the work. With one, its offers are often refused.
+#[test]
+fn the_scheduler_offers_only_solutions() {
+    let mut improved = 0;
+    for seed in 0..u64::from(scaled(20)) {
+        let (mut model, random) = (Model::new(), &mut seeded(seed));
+        let (starts, end) = (model.array("start", 20, 0..=400), model.variable("end", 0..=420));
+        let (durations, mut machines): (Vec<i64>, _) =
+            ((0..20).map(|_| random.random_range(1..20)).collect(), Vec::new());
+        for _ in 0..5 {
+            machines.extend([0, 1, 2, 3].choose_multiple(random, 4).copied());
+        }
+        let precedes = |task: usize, next: &Expr| (&starts[task] + durations[task]).at_most(next);
+        for one in 0..20 {
+            model.require(precedes(one, if one % 4 == 3 { &end } else { &starts[one + 1] }));
+            for other in (0..one).filter(|&other| machines[other] == machines[one]) {
+                model.require(precedes(one, &starts[other]) | precedes(other, &starts[one]));
+            }
+        }
+        if seed % 2 == 1 {
+            model.require((&starts[0] + &starts[4] + &starts[8]).at_least(60));
+        }
+        let mut plain = model.clone();
+        plain.minimize(&end);
+        let optimum = Solver::new(&plain).search(Search::Propagate).solve().unwrap().and_then(|best| best.objective());
+        let (found, by_scheduler) = optimise(&model, &end, &[Role::Learner], optimum);
+        assert_eq!(found, optimum, "seed {seed}");
+        improved += by_scheduler;
+    }
+    assert!(improved > 0);
+}
+
+/// Knapsacks with conflicts between items are where both kinds of cut apply.
+#[test]
+fn cuts_keep_the_best_packing() {
+    const ITEMS: usize = 13;
+    for seed in 0..u64::from(scaled(100)) {
+        let (mut model, random) = (Model::new(), &mut seeded(seed));
+        let taken = model.array("taken", ITEMS, 0..=1);
+        let mut draw = |least: i64| (0..ITEMS).map(|_| random.random_range(least..40)).collect::<Vec<i64>>();
+        let (values, mut rows) = (draw(5), vec![(draw(1), 110), (draw(-10), 70), (draw(1), 130)]);
+        for _ in 0..seed % 25 {
+            let pair = rand::seq::index::sample(random, ITEMS, 2).into_vec();
+            rows.push(((0..ITEMS).map(|item| pair.contains(&item).into()).collect(), 1));
+        }
+        let sum = |factors: &[i64]| Expr::weighted_sum(factors.iter().copied().zip(taken.iter().cloned()));
+        rows.iter().for_each(|(factors, most)| model.require(sum(factors).at_most(*most)));
+        let total =
+            |factors: &[i64], set: usize| (0..ITEMS).map(|item| factors[item] * (set >> item & 1) as i64).sum::<i64>();
+        let packings = (0..1 << ITEMS).filter(|&set| rows.iter().all(|(factors, most)| total(factors, set) <= *most));
+        let optimum = packings.map(|set| -total(&values, set)).min();
+        assert_eq!(optimise(&model, &-sum(&values), &[Role::BranchAndCut], optimum).0, optimum, "seed {seed}");
     }
 }

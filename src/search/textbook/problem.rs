@@ -1,11 +1,9 @@
 //! A model as a textbook states it: variables in order, and one constraint for each set of variables.
 
-use std::any::Any;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::constraints::AllDifferent;
 use crate::engine::{Limits, Stopped};
 use crate::model::{Evaluator, Expr, Kind, Model, Premise};
 use crate::search::trace::Reason;
@@ -124,9 +122,7 @@ impl Part {
 /// An all-different counts as its pairs, and a conjunction as its conjuncts.
 fn split(condition: &Expr, reason: Reason) -> Box<dyn Iterator<Item = Part> + '_> {
     match condition.kind() {
-        Kind::Holds(constraint, entries)
-            if (&**constraint as &dyn Any).is::<AllDifferent>() && entries.len() <= LONGEST_PAIRED =>
-        {
+        Kind::Holds(_, entries) if condition.as_all_different().is_some() && entries.len() <= LONGEST_PAIRED => {
             Box::new(entries.iter().enumerate().flat_map(move |(count, one)| {
                 entries[..count].iter().map(move |other| Part::differing(one, other, reason))
             }))

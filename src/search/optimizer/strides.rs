@@ -2,9 +2,9 @@
 
 /// Each taker's work so far, with each part divided by the priority that it then had.
 #[derive(Default)]
-pub(super) struct Turns(Vec<f64>);
+pub(super) struct Strides(Vec<f64>);
 
-impl Turns {
+impl Strides {
     /// Adds a taker, whose first turn comes once the others' clocks have gone on by `delay`.
     pub fn add(&mut self, delay: f64) {
         self.0.push(self.0.iter().copied().reduce(f64::min).unwrap_or(0.0) + delay);
