@@ -15,6 +15,10 @@ use probing::Prober;
 
 /// A round adds at most this many cuts, the deepest first.
 const MOST_PER_ROUND: usize = 1000;
+/// The work that it may spend on cliques is a share of all the work so far, within limits.
+const ROUNDS_PER_DOUBLING: u64 = 2;
+const LEAST_BUDGET: u64 = 100_000;
+const MOST_BUDGET: u64 = 5_000_000;
 /// A cut must be this far from the solution, and at no smaller an angle to another than this cosine gives.
 const LEAST_DEPTH: f64 = 0.005;
 const MOST_PARALLEL: f64 = 0.95;
@@ -68,9 +72,10 @@ impl<'a> Cutter<'a> {
         let gain = cost - std::mem::replace(&mut series.last_cost, cost);
         let has_stalled = gain <= LEAST_GAIN * (limit - cost).min(cost - series.first_cost).max(0.1);
         series.stalls = if has_stalled { series.stalls + 1 } else { 0 };
+        let budget = ((simplex.work + engine.work()) / ROUNDS_PER_DOUBLING).clamp(LEAST_BUDGET, MOST_BUDGET);
         let mut cuts = Vec::new();
         if series.stalls < MOST_STALLS {
-            cuts = cliques::separate(&mut series.prober, program, simplex, engine)?;
+            cuts = cliques::separate(&mut series.prober, program, simplex, engine, budget)?;
             cuts.extend(rounding::separate(program, simplex));
         }
         let has_narrowed = series.prober.assert_findings(engine);

@@ -3,11 +3,15 @@
 //!
 //! It sees through every constraint, those without a linear relaxation too.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
 use crate::engine::{Atom, Domains, Engine, Quantity, Stopped};
 use crate::search::linear_program::program::{Program, Sum};
 use crate::search::linear_program::simplex::Simplex;
+
+const LOOKUP_WORK: u64 = 4;
 
 /// How far a column is from one end of its range at the root. For a column with two values, it is a literal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +37,7 @@ pub(super) struct Prober {
     effects: FxHashMap<Distance, Vec<(Distance, u64)>>,
     /// What holds because its opposite failed.
     findings: Vec<Atom>,
+    lookups: Cell<u64>,
 }
 
 impl Prober {
@@ -40,7 +45,7 @@ impl Prober {
         let mut columns_of = vec![Vec::new(); domains.variable_count()];
         (0..).zip(&program.columns).for_each(|(column, quantity)| columns_of[quantity.variable().slot()].push(column));
         let columns = program.columns.iter().map(|&quantity| (quantity, quantity.bounds(domains))).collect();
-        Prober { columns, columns_of, effects: FxHashMap::default(), findings: Vec::new() }
+        Prober { columns, columns_of, effects: FxHashMap::default(), findings: Vec::new(), lookups: Cell::new(0) }
     }
 
     pub fn is_literal(&self, distance: Distance) -> bool {
@@ -99,7 +104,17 @@ impl Prober {
 
     /// Whether probing `literal` has made `other` false.
     pub fn rules_out(&self, literal: Distance, other: Distance) -> bool {
+        self.lookups.set(self.lookups.get() + 1);
         self.effects(literal).binary_search_by_key(&!other, |effect| effect.0).is_ok()
+    }
+
+    /// The work of `rules_out` since it was last taken.
+    pub fn work(&self) -> u64 {
+        self.lookups.get() * LOOKUP_WORK
+    }
+
+    pub fn take_work(&mut self) -> u64 {
+        self.lookups.take() * LOOKUP_WORK
     }
 
     /// True if there were any.
