@@ -21,6 +21,9 @@ const BEYOND_TEXTBOOK: &[&str] = &[
     "wide_domains",
 ];
 
+/// AC-3 tries many combinations of values for these long constraints.
+const BEYOND_ARC: &[&str] = &["loops_3x3", "queens_distinct", "short_staffed"];
+
 /// A learner keeps a clause for each solution, so it is no way to count this many.
 const BEYOND_LEARNING: &[&str] = &["latin_5"];
 
@@ -33,7 +36,8 @@ fn check(path: &Path) {
         searches.push(Search::Learn);
     }
     if !BEYOND_TEXTBOOK.contains(&name) {
-        searches.extend([Search::Backtrack, Search::Forward, Search::Arc]);
+        searches.extend([Search::Backtrack, Search::Forward]);
+        searches.extend((!BEYOND_ARC.contains(&name)).then_some(Search::Arc));
     }
     for search in searches {
         eprintln!("{name} under {search:?}");

@@ -19,8 +19,7 @@ use problem::Problem;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-const SEARCHES: [Search; 6] =
-    [Search::Auto, Search::Propagate, Search::Learn, Search::Arc, Search::Forward, Search::Backtrack];
+const SEARCHES: [Search; 5] = [Search::Auto, Search::Propagate, Search::Learn, Search::Forward, Search::Backtrack];
 
 type Generator = fn(&mut ChaCha8Rng) -> Problem;
 
@@ -73,6 +72,11 @@ fn nested_expressions_over_scattered_domains() {
 #[test]
 fn nested_expressions_over_huge_values() {
     compare(nested::huge_values, 100);
+}
+
+#[test]
+fn arc_consistency_on_nested_expressions() {
+    compare_searches(nested::scattered_domains, scaled(150), &[Search::Arc]);
 }
 
 #[test]

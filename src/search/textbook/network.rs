@@ -14,8 +14,8 @@ use crate::search::trace::{EventKind, Tracer};
 
 /// A variable with more values is *wide*: they are tried, but never filtered.
 pub(super) const MOST_FILTERED: u64 = 1 << 16;
-/// The most combinations of other variables' values among which a support is looked for.
-const MOST_COMBINATIONS: u64 = 1 << 12;
+/// The most combinations of several other variables' values among which a support is looked for.
+const MOST_COMBINATIONS: u64 = 256;
 
 /// A variable, and a constraint on it.
 pub(super) type Arc = (usize, usize);
@@ -197,9 +197,10 @@ impl<'a> Network<'a> {
     /// A constraint's other unassigned variables, unless their values make too many combinations.
     pub fn partners(&self, variable: usize, constraint: usize) -> Option<Partners> {
         let others = || self.problem.scope(constraint).filter(|&own| own != variable && !self.is_assigned[own]);
-        others().try_fold(1u64, |product, own| {
-            Some(product.saturating_mul(self.domain(own).size())).filter(|&product| product <= MOST_COMBINATIONS)
-        })?;
+        let most = if others().nth(1).is_some() { MOST_COMBINATIONS } else { MOST_FILTERED };
+        let combine =
+            |product: u64, own| Some(product.saturating_mul(self.domain(own).size())).filter(|&all| all <= most);
+        others().try_fold(1, combine)?;
         Some(others().map(|own| (own, self.domain(own).values().collect())).collect())
     }
 
@@ -255,10 +256,12 @@ impl Network<'_> {
         domain.values().filter(is_legal).count() as u64
     }
 
-    /// Whether the partners have values with which this one meets the constraint.
+    /// Whether the partners have values with which this one meets the constraint. At a limit, a value that has
+    /// partners is left in, and the search stops at its next step.
     pub fn has_support(&mut self, variable: usize, value: i64, constraint: usize, partners: &Partners) -> bool {
         self.values[variable] = value;
-        self.any_combination(partners, |network| network.holds(constraint))
+        !partners.is_empty() && self.limits.reached()
+            || self.any_combination(partners, |network| network.holds(constraint))
     }
 
     fn any_combination(&mut self, partners: &Partners, mut test: impl FnMut(&mut Self) -> bool) -> bool {
