@@ -54,6 +54,8 @@ pub use model::{Arguments, Constraint, Expr, Model, Registry, Residual, ValueSet
 pub use puzzle::{Batch, Entries, Generator, Level, Puzzle, Symmetry};
 pub use render::Drawing;
 pub use search::{Assumed, Best, Count, Marginals, Pick, Search, Solution, Solutions, Solver, Statistics, Try};
+#[cfg(feature = "pdf")]
+pub use {puzzle::Booklet, render::Paper};
 
 /// What a [`Puzzle`] answers. Each report is serialised as the `csp` command's JSON.
 pub mod report {
@@ -75,3 +77,7 @@ pub mod propagation {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "pdf"))]
+#[doc = include_str!("../docs/printing.md")]
+struct Printing;

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::invocation::{self, Invocation};
 use super::options::{self, Format, Options};
+use super::print::{self, Print};
 use super::progress::Progress;
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
@@ -22,6 +23,8 @@ pub(super) struct Arguments {
     part: Option<(usize, usize)>,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    print: Print,
 }
 
 /// The output for some puzzles, and whether it has verdicts that the exit code must tell of.
@@ -30,6 +33,8 @@ struct Results {
     text: String,
     any_invalid: bool,
     any_unknown: bool,
+    /// From a booklet.
+    any_left_out: bool,
 }
 
 /// Counts the bytes read, for the progress bar.
@@ -42,7 +47,8 @@ impl Read for Metered<'_> {
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    invocation.allow_formats("batch", &[Format::Text, Format::Json, Format::Line])?;
+    invocation.allow_formats("batch", &[Format::Text, Format::Json, Format::Line, Format::Pdf])?;
+    let mut booklet = arguments.print.booklet(invocation.options.format)?;
     let (share, shares) = arguments.part.unwrap_or((1, 1));
     let rules = invocation.rules(&arguments.model, &invocation.interruption)?;
     let rules = rules.threads(invocation.all_cores()).share(share, shares)?;
@@ -52,15 +58,25 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     let (reading, progress, format) = (invocation.elapsed(), Progress::bar(), invocation.options.format);
     let mut totals = Results::default();
     let add = |results: &mut Results, judgement: &Judgement| results.add(judgement, format);
-    let outcome = batch.in_chunks(&name, Metered(file, &bytes_read), add, |results| {
+    let mut take = |results: Results| {
         totals.any_invalid |= results.any_invalid;
         totals.any_unknown |= results.any_unknown;
+        totals.any_left_out |= results.any_left_out;
         if size > 0 {
             progress.set(bytes_read.load(Ordering::Relaxed) as f64 / size as f64);
         }
         progress.stream(&results.text)
-    });
+    };
+    let outcome = match &mut booklet {
+        None => batch.in_chunks(&name, Metered(file, &bytes_read), add, take),
+        Some(booklet) => booklet.add_batch(&batch, &name, Metered(file, &bytes_read), |judgement| {
+            let mut results = Results::default();
+            add(&mut results, &judgement);
+            take(results)
+        }),
+    };
     drop(progress);
+    let outcome = print::finish(booklet, outcome);
     if !output::is_closed() {
         let summary = outcome?;
         invocation.report_statistics(summary.statistics, reading);
@@ -75,6 +91,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     Ok(match totals {
         Results { any_invalid: true, .. } => exit::BAD_INPUT,
         Results { any_unknown: true, .. } => exit::STOPPED,
+        Results { any_left_out: true, .. } => exit::NO,
         _ => exit::YES,
     })
 }
@@ -87,6 +104,16 @@ impl Results {
         if format == Format::Json {
             self.text += &output::json(judgement);
             return;
+        }
+        if format == Format::Pdf {
+            let cause = match status {
+                Verdict::Unique => return,
+                Verdict::Multiple => "it has more than one solution",
+                Verdict::None => "it has no solution",
+                Verdict::Unknown | Verdict::Invalid => error.as_deref().unwrap_or("a limit stopped its search"),
+            };
+            self.any_left_out = true;
+            return output::remark(&format!("the puzzle on line {line} is left out: {cause}"));
         }
         self.text += status.word();
         match (error, solution) {

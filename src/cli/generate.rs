@@ -9,9 +9,11 @@ use serde_json::json;
 use super::invocation::Invocation;
 use super::options::{self, Format, Options};
 use super::page::Page;
+use super::print::{self, Print};
 use super::progress::Progress;
-use super::{exit, output};
+use super::{exit, output, watchdog};
 use crate::diagnostic::Result;
+use crate::puzzle::Booklet;
 use crate::puzzle::Symmetry;
 use crate::search::Statistics;
 
@@ -30,6 +32,8 @@ pub(super) struct Arguments {
     difficulty: Option<RangeInclusive<f64>>,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    print: Print,
 }
 
 fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
@@ -51,7 +55,14 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
-    invocation.allow_formats("generate", &[Format::Text, Format::Json, Format::Line, Format::Link, Format::Svg])?;
+    invocation.allow_formats(
+        "generate",
+        &[Format::Text, Format::Json, Format::Line, Format::Link, Format::Svg, Format::Pdf],
+    )?;
+    let mut booklet = arguments.print.booklet(invocation.options.format)?;
+    if booklet.is_some() {
+        Booklet::make_room(arguments.n)?;
+    }
     invocation.or_unknown(json!({"status": "unknown"}), || {
         let rules = invocation.rules(&arguments.model, &invocation.limits)?.threads(invocation.all_cores());
         let mut generator = rules.generator()?.symmetry(arguments.symmetry)?;
@@ -65,6 +76,9 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             done += 1;
             statistics += generated.statistics;
             progress.set(done as f64 / arguments.n as f64);
+            if let Some(booklet) = &mut booklet {
+                return booklet.add(&generated.puzzle()?).map(|()| watchdog::expect_answer());
+            }
             progress.stream(&match format {
                 Format::Json => output::json(&generated),
                 Format::Line => generated.to_line() + "\n",
@@ -74,6 +88,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             })
         });
         drop(progress);
+        let outcome = print::finish(booklet, outcome);
         if done > 0 {
             page.finish()?;
         }

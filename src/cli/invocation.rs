@@ -125,6 +125,18 @@ impl<'a> Invocation<'a> {
                 output::remark(&format!("this is the first of {length} puzzles; --puzzle K takes another"))
             }
         }
+        self.completed(puzzle, input)
+    }
+
+    /// Likewise, each puzzle of a file that holds several, unless the input names one.
+    pub fn puzzles(&self, input: &Input) -> Result<impl Iterator<Item = Result<Puzzle>>> {
+        let rules = self.rules(&input.model, &self.limits)?;
+        let numbers = input.puzzle.map_or(1..=rules.series_length(), |number| number as usize..=number as usize);
+        let member = move |number| if number == 1 { Ok(rules.clone()) } else { rules.numbered(number) };
+        Ok(numbers.map(move |number| self.completed(member(number)?, input)))
+    }
+
+    fn completed(&self, mut puzzle: Puzzle, input: &Input) -> Result<Puzzle> {
         if let Some(path) = &input.clues {
             let (name, file) = open(path)?;
             puzzle = puzzle.with_clues(&name, file)?;

@@ -27,6 +27,7 @@ mod options;
 mod output;
 mod page;
 mod paths;
+mod print;
 mod progress;
 mod signals;
 mod solve;

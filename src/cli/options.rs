@@ -39,6 +39,8 @@ pub(super) enum Format {
     /// A grid on one line
     Line,
     Svg,
+    /// A booklet of puzzles, with the answers at the back
+    Pdf,
     /// What is shown, for a spreadsheet
     Csv,
     /// The puzzle, unsolved, as a puzz.link or f-puzzles link
@@ -95,7 +97,7 @@ pub(super) fn one_of<Choice: Copy + Send + Sync + 'static, const COUNT: usize>(
     choices: [(Choice, PossibleValue); COUNT],
 ) -> impl TypedValueParser<Value = Choice> {
     PossibleValuesParser::new(choices.clone().map(|(_, name)| name))
-        .map(move |word| choices.iter().find(|(_, name)| name.matches(&word, false)).expect("the word was vetted").0)
+        .map(move |word| choices.iter().find(|(_, name)| name.matches(&word, true)).expect("the word was vetted").0)
 }
 
 /// The same, from each choice with its name and its help.

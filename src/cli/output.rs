@@ -23,11 +23,15 @@ pub(super) fn is_closed() -> bool {
     IS_CLOSED.load(Ordering::Relaxed)
 }
 
-/// A closed pipe is no error: the run goes on quietly to its verdict, which its exit code still gives.
 pub(super) fn print(text: &str) -> Result<()> {
+    write(text.as_bytes())
+}
+
+/// A closed pipe is no error: the run goes on quietly to its verdict, which its exit code still gives.
+pub(super) fn write(bytes: &[u8]) -> Result<()> {
     HAS_BEGUN.store(true, Ordering::Relaxed);
     let mut out = std::io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
         Err(cause) => return Err(Error::new(format!("cannot write the output: {cause}"))),
         Ok(()) => {}

@@ -7,11 +7,12 @@ use serde_json::json;
 use super::invocation::{self, Invocation};
 use super::options::{Format, Input, Memory, Options};
 use super::page::Page;
+use super::print::{self, Print};
 use super::progress::Progress;
 use super::tree::Tree;
 use super::{exit, output, watchdog};
 use crate::diagnostic::{Result, text};
-use crate::puzzle::{Puzzle, SolveStatus, Solved};
+use crate::puzzle::{Booklet, Puzzle, SolveStatus, Solved};
 use crate::render::Drawing;
 use crate::search::Solution;
 
@@ -43,6 +44,8 @@ pub(super) struct Arguments {
     tree: Tree,
     #[command(flatten)]
     pub options: Options,
+    #[command(flatten)]
+    print: Print,
 }
 
 struct Printer {
@@ -52,23 +55,41 @@ struct Printer {
     uniform: bool,
     count: u64,
     page: Page,
+    /// The solutions that wait for a booklet.
+    answers: Vec<Solution>,
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
     invocation.or_unknown(json!({"status": "unknown", "solutions": 0, "complete": false}), || {
-        let puzzle = invocation.puzzle(&arguments.input)?;
-        arguments.tree.around(puzzle, invocation, |puzzle| solve(puzzle, arguments, invocation))
+        let Some(mut booklet) = arguments.print.booklet(invocation.options.format)? else {
+            let puzzle = invocation.puzzle(&arguments.input)?;
+            return arguments.tree.around(puzzle, invocation, |puzzle| solve(puzzle, arguments, invocation, None));
+        };
+        let outcome = invocation.puzzles(&arguments.input)?.try_fold(exit::YES, |worst, puzzle| {
+            let add = |puzzle| solve(puzzle, arguments, invocation, Some(&mut booklet));
+            Ok(worst.max(arguments.tree.around(puzzle?, invocation, add)?))
+        });
+        print::finish(Some(booklet), outcome)
     })
 }
 
-fn solve(mut puzzle: Puzzle, arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
+fn solve(
+    mut puzzle: Puzzle,
+    arguments: &Arguments,
+    invocation: &Invocation<'_>,
+    booklet: Option<&mut Booklet>,
+) -> Result<u8> {
     let format = invocation.options.format;
     if format == Format::Link {
         return output::print(&(puzzle.to_link()? + "\n")).and(Ok(exit::YES));
     }
     if arguments.unsolved {
-        invocation.allow_formats("solve --unsolved", &[Format::Text, Format::Svg])?;
-        return Page::new(format).finish_with(|| puzzle.draw()).and(Ok(exit::YES));
+        invocation.allow_formats("solve --unsolved", &[Format::Text, Format::Svg, Format::Pdf])?;
+        let drawn = match booklet {
+            Some(booklet) => print::add(booklet, &puzzle, &[]),
+            None => Page::new(format).finish_with(|| puzzle.draw()),
+        };
+        return drawn.and(Ok(exit::YES));
     }
     if let Some(path) = &arguments.start {
         let (name, file) = invocation::open(path)?;
@@ -78,7 +99,8 @@ fn solve(mut puzzle: Puzzle, arguments: &Arguments, invocation: &Invocation<'_>)
         puzzle = puzzle.random(invocation.seed());
     }
     let (reading, numbered) = (invocation.elapsed(), arguments.all || arguments.n.is_some());
-    let mut printer = Printer { format, numbered, uniform: arguments.uniform, count: 0, page: Page::new(format) };
+    let (uniform, page) = (arguments.uniform, Page::new(format));
+    let mut printer = Printer { format, numbered, uniform, count: 0, page, answers: Vec::new() };
     let solved = if arguments.uniform {
         let draws = usize::try_from(arguments.n.unwrap_or(1)).unwrap_or(usize::MAX);
         let print = |solution: &Solution| output::print(&printer.describe(solution)?);
@@ -94,6 +116,9 @@ fn solve(mut puzzle: Puzzle, arguments: &Arguments, invocation: &Invocation<'_>)
     };
     if numbered && solved.solutions > 0 && output::is_closed() {
         return Ok(exit::YES);
+    }
+    if let Some(booklet) = booklet.filter(|_| solved.solutions > 0) {
+        print::add(booklet, &puzzle, &printer.answers)?;
     }
     let code = printer.finish(&solved)?;
     output::remark_on(solved.stopped);
@@ -137,6 +162,10 @@ impl Printer {
                 let start = if sheet.is_ascii() { "" } else { "\u{feff}" };
                 Ok(format!("{}{sheet}", if self.count == 1 { start } else { "\n" }))
             }
+            Format::Pdf => {
+                self.answers.push(solution.clone());
+                Booklet::make_room(self.count).and(Ok(String::new()))
+            }
             Format::Text | Format::Svg | Format::Link => {
                 let mut drawing = Drawing::default();
                 if self.numbered {
@@ -161,7 +190,7 @@ impl Printer {
             Format::Json => output::print(&output::json(solved))?,
             _ if summary.is_empty() => {}
             Format::Text => output::print(&(summary + "\n"))?,
-            Format::Line | Format::Svg | Format::Csv | Format::Link => output::remark(&summary),
+            Format::Line | Format::Svg | Format::Pdf | Format::Csv | Format::Link => output::remark(&summary),
         }
         Ok(code)
     }

@@ -79,13 +79,30 @@ impl Specification {
 
     /// The file that states the rules, without any settings. Files that only set its parameters are passed over.
     pub fn bare_rules(&self) -> Result<Specification> {
+        let file = self.file_of_rules(|_, _| true);
+        Specification::new(file.document.clone(), Arc::clone(&self.registry), Choices::default(), self.limits.clone())
+    }
+
+    /// What the file that states the rules tells a player. A bundled genre that only sets another's parameters
+    /// still speaks for itself, and a library does not speak.
+    pub fn preamble(&self) -> super::Preamble {
+        let passes = |file: &File, used: &File| {
+            let is_library = |library: super::Genre| library.source() == used.document.source.text;
+            !matches!(file.document.origin, Origin::Bundled(_)) && !super::Genre::libraries().any(is_library)
+        };
+        super::Preamble::of(&self.file_of_rules(passes).document.source)
+    }
+
+    /// `passes` says whether a file that adds no rule to the one that it uses may be passed over.
+    fn file_of_rules(&self, passes: impl Fn(&File, &File) -> bool) -> &File {
         let mut file = &self.program.files[self.program.main()];
         while let [(_, used)] = file.uses[..]
             && file.statements.iter().all(|statement| adds_no_rule(&statement.kind))
+            && passes(file, &self.program.files[used])
         {
             file = &self.program.files[used];
         }
-        Specification::new(file.document.clone(), Arc::clone(&self.registry), Choices::default(), self.limits.clone())
+        file
     }
 
     pub fn source(&self) -> &Source {
@@ -131,8 +148,16 @@ pub(super) fn series(file: &File) -> Vec<Document> {
     if starts.len() < 2 {
         return Vec::new();
     }
-    starts.push(file.document.source.text.len());
+    let text = &file.document.source.text;
+    let starts: Vec<usize> =
+        starts.into_iter().map(|start| with_comments_above(text, start)).chain([text.len()]).collect();
     starts.windows(2).map(|ends| file.document.excerpt(ends[0], ends[1])).collect()
+}
+
+/// Where the comments and empty lines begin that lead up to a statement. They may state its genre's rules.
+fn with_comments_above(text: &str, start: usize) -> usize {
+    let lines = text[..start].split_inclusive('\n').rev();
+    start - lines.take_while(|line| line.trim().is_empty() || line.trim().starts_with('#')).map(str::len).sum::<usize>()
 }
 
 /// Values for parameters that win over every setting.

@@ -89,6 +89,17 @@ impl<'a> Batch<'a> {
         add: impl Fn(&mut Chunk, &Judgement) + Sync,
         each: impl FnMut(Chunk) -> Result<()> + Send,
     ) -> Result<BatchSummary> {
+        self.with_puzzles(name, clues, |chunk, judgement, _| add(chunk, judgement), each)
+    }
+
+    /// The same, and `add` can also have the entry made into a puzzle.
+    pub(super) fn with_puzzles<Chunk: Default + Send>(
+        &self,
+        name: &str,
+        clues: impl Read + Send,
+        add: impl Fn(&mut Chunk, &Judgement, &dyn Fn() -> Result<Puzzle>) + Sync,
+        each: impl FnMut(Chunk) -> Result<()> + Send,
+    ) -> Result<BatchSummary> {
         let Puzzle { limits, threads, part, .. } = self.puzzle;
         let mut reader = Reader::new(name, clues, self.rules.target.expected.clone());
         let (mut summary, mut unreadable) = (BatchSummary::default(), None::<Error>);
@@ -122,13 +133,17 @@ impl<'a> Batch<'a> {
         &self,
         worker: &mut Worker<'_>,
         entries: &[Entry],
-        add: impl Fn(&mut Chunk, &Judgement),
+        add: impl Fn(&mut Chunk, &Judgement, &dyn Fn() -> Result<Puzzle>),
     ) -> Result<Chunk> {
         let (start, mut chunk) = (Instant::now(), Chunk::default());
         for entry in entries {
             let timed = self.time_each.map(|duration| self.puzzle.limits.clone().time(duration));
-            let judgement = worker.judge.judge(entry, timed.as_ref().unwrap_or(&self.puzzle.limits))?;
-            add(&mut chunk, judgement);
+            let limits = timed.as_ref().unwrap_or(&self.puzzle.limits);
+            let puzzle = || {
+                let model = self.rules.target.model("", entry, limits)?;
+                Ok(self.puzzle.clone().holding(model).limits(limits.clone()).threads(1))
+            };
+            add(&mut chunk, worker.judge.judge(entry, limits)?, &puzzle);
         }
         let size = worker.chunk_size;
         worker.chunk_size = if start.elapsed() < CHUNK_TIME { LARGEST_CHUNK.min(size * 2) } else { size.div_ceil(2) };

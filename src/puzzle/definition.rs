@@ -8,7 +8,7 @@ use super::clue_files::ClueTarget;
 use crate::diagnostic::{Error, Result, Source};
 use crate::engine::Limits;
 use crate::formats::clues::Reader;
-use crate::lang::{Loader, Specification};
+use crate::lang::{Loader, Preamble, Specification};
 use crate::links::{self, Import};
 use crate::model::{Expr, Model};
 use crate::render::{self, Drawing, View};
@@ -197,6 +197,16 @@ impl Puzzle {
         Ok(self.model.get_or_init(|| Arc::new(model)))
     }
 
+    /// The name of its genre: what stands before a colon at the start of the rules, or else their file's name.
+    pub fn title(&self) -> String {
+        self.preamble().name
+    }
+
+    /// Its rules as a player reads them, in paragraphs: the comment at the top of the file that states them.
+    pub fn rules(&self) -> Vec<String> {
+        self.preamble().rules
+    }
+
     /// What is allowed in the source, but is likely to be a mistake.
     pub fn warnings(&self) -> Result<Vec<&Error>> {
         Ok(self.notes.iter().chain(self.model()?.warnings.iter().map(|warning| &**warning)).collect())
@@ -246,6 +256,10 @@ impl Puzzle {
 
     pub(super) fn specification(&self) -> Result<&Specification> {
         self.specification.as_ref().ok_or_else(|| Error::new("this needs a puzzle that was read from `.csp` source"))
+    }
+
+    pub(super) fn preamble(&self) -> Preamble {
+        self.specification.as_ref().map(Specification::preamble).unwrap_or_default()
     }
 
     pub(super) fn traced_solver(&self) -> Result<Solver<'_>> {

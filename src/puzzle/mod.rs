@@ -2,6 +2,8 @@
 
 mod answer;
 mod batch;
+#[cfg(feature = "pdf")]
+mod booklet;
 mod check;
 mod checker;
 mod citation;
@@ -29,6 +31,8 @@ mod uniqueness;
 
 pub use answer::{Answer, BrokenWish};
 pub use batch::{Batch, BatchSummary};
+#[cfg(feature = "pdf")]
+pub use booklet::Booklet;
 pub use check::Check;
 pub use citation::{Citation, CitationKind, DataRow};
 pub use definition::Puzzle;

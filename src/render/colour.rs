@@ -73,6 +73,13 @@ impl Colour {
         16 + self.0.to_be_bytes()[1..].iter().fold(0, |colour, part| colour * 6 + part.saturating_sub(35) / 40)
     }
 
+    /// Red, green and blue, each from 0 to 1.
+    #[cfg(feature = "pdf")]
+    pub fn shares(self) -> [f32; 3] {
+        let [_, parts @ ..] = self.0.to_be_bytes();
+        parts.map(|part| f32::from(part) / 255.0)
+    }
+
     /// From 0 to 255, by the weights of ITU-R BT.601.
     pub fn brightness(self) -> u32 {
         let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);

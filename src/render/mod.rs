@@ -1,4 +1,4 @@
-//! Draws what a model shows. One description of each figure feeds both the terminal and SVG.
+//! Draws what a model shows. One description of each figure feeds the terminal, SVG and PDF.
 
 mod answer_sheet;
 mod board;
@@ -13,6 +13,8 @@ mod gantt;
 mod heat_map;
 mod option_names;
 mod options;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod place;
 mod route;
 mod scene;
@@ -31,6 +33,10 @@ pub(crate) use drawing::rehearse;
 pub use exhibit::Shown;
 pub(crate) use exhibit::shown;
 pub(crate) use option_names::OPTIONS;
+#[cfg(feature = "pdf")]
+pub use pdf::Paper;
+#[cfg(feature = "pdf")]
+pub(crate) use pdf::{Book, Chapter, Plate};
 pub use place::{Field, Panel, Place, PlaceKind};
 pub(crate) use spreadsheet::csv;
 pub(crate) use tree::SearchTree;

@@ -1,5 +1,6 @@
 //! The `csp` command, used as a person or a script would.
 
+mod booklets;
 mod clue_files;
 mod commands;
 mod compatibility;

@@ -12,7 +12,10 @@ use super::chart::Anchor;
 use super::colour::Colour;
 use super::figure::Figure;
 use super::place::Place;
-use pen::{Lettering, Pen};
+pub(super) use pen::Lettering;
+use pen::Pen;
+#[cfg(feature = "pdf")]
+pub(super) use pen::{DASHES, Item, Paint, Point, Step, Text};
 
 /// The room round each figure.
 const BORDER: f64 = 12.0;
@@ -51,5 +54,17 @@ impl Sheet {
 
     pub fn document(self) -> String {
         svg::document(&self.pen.items, (self.width, self.height))
+    }
+}
+
+#[cfg(feature = "pdf")]
+impl Sheet {
+    pub(super) fn items(&self) -> &[Item] {
+        &self.pen.items
+    }
+
+    /// The top left corner and the size of what is inside the border.
+    pub(super) fn inside(&self) -> (Point, Point) {
+        ((BORDER, BORDER), ((self.width - 2.0 * BORDER).max(1.0), (self.height - 2.0 * BORDER).max(1.0)))
     }
 }
