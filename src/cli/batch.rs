@@ -1,7 +1,7 @@
 //! `csp batch`
 
-use std::io::Read;
-use std::path::PathBuf;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::invocation::{self, Invocation};
@@ -10,14 +10,14 @@ use super::print::{self, Print};
 use super::progress::Progress;
 use super::{exit, output};
 use crate::diagnostic::{Error, Result, text};
-use crate::puzzle::{Judgement, Verdict};
+use crate::puzzle::{Booklet, Judgement, Puzzle, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A .csp file, or the name of a bundled genre
+    /// A .csp file, or the name of a bundled genre; alone, a file that `csp generate -n` wrote
     model: PathBuf,
     /// The puzzles, or - for standard input
-    file: PathBuf,
+    file: Option<PathBuf>,
     /// Do only every N-th puzzle, from the K-th
     #[arg(long, value_name = "K/N", value_parser = options::part)]
     part: Option<(usize, usize)>,
@@ -50,11 +50,25 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     invocation.allow_formats("batch", &[Format::Text, Format::Json, Format::Line, Format::Pdf])?;
     let mut booklet = arguments.print.booklet(invocation.options.format)?;
     let (share, shares) = arguments.part.unwrap_or((1, 1));
-    let rules = invocation.rules(&arguments.model, &invocation.interruption)?;
-    let rules = rules.threads(invocation.all_cores()).share(share, shares)?;
+    let shared = |rules: Puzzle| rules.threads(invocation.all_cores()).share(share, shares);
+    let rules = shared(invocation.rules(&arguments.model, &invocation.interruption)?)?;
+    let Some(path) = &arguments.file else {
+        if arguments.model != Path::new("-") && !arguments.model.exists() {
+            return Err(Error::new("a genre needs a file of puzzles after it").with_help("`-` is standard input"));
+        }
+        return judge_series(&rules, booklet, invocation);
+    };
+    let (name, mut file) = invocation::open(path).map(|(name, file)| (name, BufReader::new(file)))?;
+    if is_generated(file.fill_buf().map_err(|cause| Error::unreadable(&name, &cause))?) {
+        return judge_series(
+            &shared(invocation.rules_in(&name, file, &invocation.interruption)?)?,
+            booklet,
+            invocation,
+        );
+    }
     let batch = invocation.options.time_limit.into_iter().fold(rules.batch()?, |batch, limit| batch.time_each(limit));
-    let ((name, file), bytes_read) = (invocation::open(&arguments.file)?, AtomicU64::new(0));
-    let size = arguments.file.metadata().map_or(0, |found| found.len());
+    let (file, bytes_read) = (Box::new(file), AtomicU64::new(0));
+    let size = path.metadata().map_or(0, |found| found.len());
     let (reading, progress, format) = (invocation.elapsed(), Progress::bar(), invocation.options.format);
     let mut totals = Results::default();
     let add = |results: &mut Results, judgement: &Judgement| results.add(judgement, format);
@@ -88,15 +102,41 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             output::remark(&format!("share {share}/{shares} is complete; all shares have {all} together"));
         }
     }
-    Ok(match totals {
-        Results { any_invalid: true, .. } => exit::BAD_INPUT,
-        Results { any_unknown: true, .. } => exit::STOPPED,
-        Results { any_left_out: true, .. } => exit::NO,
-        _ => exit::YES,
-    })
+    Ok(totals.exit_code())
+}
+
+/// Whether a file begins as `csp generate` begins one.
+fn is_generated(start: &[u8]) -> bool {
+    let line = start.split(|&byte| byte == b'\n').next().map(String::from_utf8_lossy).unwrap_or_default();
+    line.trim_start_matches('\u{feff}').starts_with("# Puzzle ") && line.contains(" of seed ")
+}
+
+fn judge_series(series: &Puzzle, mut booklet: Option<Booklet>, invocation: &Invocation<'_>) -> Result<u8> {
+    let (reading, mut totals) = (invocation.elapsed(), Results::default());
+    let outcome = series.judge_series(invocation.options.time_limit, |judgement, puzzle| {
+        if let (Some(booklet), Verdict::Unique) = (&mut booklet, judgement.status) {
+            booklet.add(puzzle)?;
+        }
+        totals.add(&judgement, invocation.options.format);
+        output::print(&std::mem::take(&mut totals.text))
+    });
+    let outcome = print::finish(booklet, outcome);
+    if !output::is_closed() {
+        invocation.report_statistics(outcome?.statistics, reading);
+    }
+    Ok(totals.exit_code())
 }
 
 impl Results {
+    fn exit_code(&self) -> u8 {
+        match self {
+            Results { any_invalid: true, .. } => exit::BAD_INPUT,
+            Results { any_unknown: true, .. } => exit::STOPPED,
+            Results { any_left_out: true, .. } => exit::NO,
+            _ => exit::YES,
+        }
+    }
+
     fn add(&mut self, judgement: &Judgement, format: Format) {
         let Judgement { status, line, solution, error } = judgement;
         self.any_invalid |= *status == Verdict::Invalid;

@@ -6,15 +6,14 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, TypedValueParser};
 use serde_json::json;
 
-use super::invocation::Invocation;
+use super::invocation::{self, Invocation};
 use super::options::{self, Format, Options};
 use super::page::Page;
 use super::print::{self, Print};
 use super::progress::Progress;
 use super::{exit, output, watchdog};
 use crate::diagnostic::Result;
-use crate::puzzle::Booklet;
-use crate::puzzle::Symmetry;
+use crate::puzzle::{Booklet, Generator, Level, Puzzle, Symmetry};
 use crate::search::Statistics;
 
 #[derive(clap::Args)]
@@ -24,12 +23,18 @@ pub(super) struct Arguments {
     /// How many puzzles to make
     #[arg(short, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     n: u64,
-    /// The symmetry of the pattern of clues
-    #[arg(long, default_value = "none", value_parser = symmetry())]
-    symmetry: Symmetry,
-    /// Keep only puzzles whose difficulty, as `csp hint --all` gives it, is in a range: 3..4, ..2.5 or 5..
-    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
-    difficulty: Option<RangeInclusive<f64>>,
+    /// Rows by columns, such as 10x12, or one number for a square [default: the genre's usual size]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
+    size: Option<(usize, usize)>,
+    /// The symmetry of the pattern of clues and of walls
+    #[arg(long, value_parser = symmetry())]
+    symmetry: Option<Symmetry>,
+    /// easy, medium or hard; or a range on the scale of `csp hint --all`: 3..4, ..2.5 or 5..
+    #[arg(long, value_name = "LEVEL|LOW..HIGH", value_parser = difficulty)]
+    difficulty: Option<Difficulty>,
+    /// Keep the entries that a grid in a file gives a parameter or a variable, and fill in the rest
+    #[arg(long, value_name = "NAME=FILE", value_parser = fixing)]
+    fix: Vec<(String, PathBuf)>,
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
@@ -48,10 +53,50 @@ fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
     ])
 }
 
-fn range(text: &str) -> std::result::Result<RangeInclusive<f64>, String> {
+#[derive(Clone)]
+enum Difficulty {
+    Level(Level),
+    Range(RangeInclusive<f64>),
+}
+
+fn difficulty(text: &str) -> std::result::Result<Difficulty, &'static str> {
     let end = |text: &str, open: f64| if text.is_empty() { Some(open) } else { text.parse().ok() };
     let range = text.split_once("..").and_then(|(low, high)| Some(end(low, 0.0)?..=end(high, f64::INFINITY)?));
-    range.filter(|range| !range.is_empty()).ok_or("write a range such as 3..4.5".to_owned())
+    let range = range.filter(|range| !range.is_empty()).map(Difficulty::Range);
+    let level = text.to_lowercase().parse().ok().map(Difficulty::Level);
+    range.or(level).ok_or("write easy, medium or hard, or a range such as 3..4.5")
+}
+
+fn size(text: &str) -> std::result::Result<(usize, usize), &'static str> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let length = |text: &str| text.trim().parse().ok();
+    length(rows).zip(length(columns)).ok_or("write rows by columns, such as 10x12, or one number for a square")
+}
+
+fn fixing(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
+    let (name, path) = text.split_once('=').ok_or("write a name and a file, as in cages=mine.txt")?;
+    Ok((name.trim().to_owned(), path.strip_prefix('@').unwrap_or(path).into()))
+}
+
+impl Arguments {
+    fn generator(&self, rules: &Puzzle) -> Result<Generator> {
+        let mut generator = rules.generator()?;
+        if let Some((rows, columns)) = self.size {
+            generator = generator.size(rows, columns)?;
+        }
+        for (name, path) in &self.fix {
+            let (file, entries) = invocation::open(path)?;
+            generator = generator.fix(name, &file, entries)?;
+        }
+        if let Some(symmetry) = self.symmetry {
+            generator = generator.symmetry(symmetry)?;
+        }
+        Ok(match self.difficulty.clone() {
+            Some(Difficulty::Level(level)) => generator.level(level),
+            Some(Difficulty::Range(range)) => generator.difficulty(range),
+            None => generator,
+        })
+    }
 }
 
 pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<u8> {
@@ -65,10 +110,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
     }
     invocation.or_unknown(json!({"status": "unknown"}), || {
         let rules = invocation.rules(&arguments.model, &invocation.limits)?.threads(invocation.all_cores());
-        let mut generator = rules.generator()?.symmetry(arguments.symmetry)?;
-        if let Some(range) = &arguments.difficulty {
-            generator = generator.difficulty(range.clone());
-        }
+        let generator = arguments.generator(&rules)?;
         let (reading, format) = (invocation.elapsed(), invocation.options.format);
         let (seed, progress, mut page) = (invocation.seed(), Progress::bar(), Page::new(format));
         let (mut done, mut statistics) = (0, Statistics::default());

@@ -77,6 +77,18 @@ impl<'a> Invocation<'a> {
 
     /// The source with the flags' settings. Its model is not made yet.
     pub fn rules(&self, path: &Path, limits: &Limits) -> Result<Puzzle> {
+        if path == Path::new("-") {
+            return self.rules_in(STANDARD_INPUT, std::io::stdin(), limits);
+        }
+        Ok(self.searching(Puzzle::open(&self.loader(limits)?, path)?))
+    }
+
+    /// The same for source text, which messages call `name`.
+    pub fn rules_in(&self, name: &str, source: impl Read, limits: &Limits) -> Result<Puzzle> {
+        Ok(self.searching(Puzzle::read(&self.loader(limits)?, name, source)?))
+    }
+
+    fn loader(&self, limits: &Limits) -> Result<Loader<'a>> {
         let Options { set, data, no_clues, .. } = self.options;
         let mut loader = Loader::new(self.registry).limits(limits.clone());
         if *no_clues {
@@ -91,12 +103,7 @@ impl<'a> Invocation<'a> {
                 None => loader.set(name, value),
             };
         }
-        let puzzle = if path == Path::new("-") {
-            Puzzle::read(&loader, STANDARD_INPUT, std::io::stdin())?
-        } else {
-            Puzzle::open(&loader, path)?
-        };
-        Ok(self.searching(puzzle))
+        Ok(loader)
     }
 
     /// With the flags that say how to search, and what to tell of it.

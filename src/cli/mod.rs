@@ -85,7 +85,7 @@ enum Command {
     Hint(hint::Arguments),
     /// Make new puzzles that have one solution
     #[command(
-        after_help = "Examples:\n  csp generate sudoku --symmetry rotate180\n  csp generate sudoku -n 100 --format line\n  csp generate slitherlink --set 'clues=blanks(10, 10)' --format svg"
+        after_help = "Examples:\n  csp generate sudoku --symmetry rotate180\n  csp generate sudoku -n 100 --format line\n  csp generate akari --size 12x8 --difficulty easy --format svg\n  csp generate nonogram --fix shaded=picture.txt"
     )]
     Generate(generate::Arguments),
     /// Print a link, a game id or a .non file as a .csp file

@@ -1,5 +1,4 @@
-//! Clue files in, and lines and `.csp` literals out.
+//! Clue files in, and lines out.
 
 pub(crate) mod clues;
 pub(crate) mod line;
-pub(crate) mod literal;

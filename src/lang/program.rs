@@ -91,6 +91,8 @@ pub(super) struct Program {
     pub drawing: Option<usize>,
     /// The wording library, if the program is to make a model for hints.
     pub wording: Option<usize>,
+    /// The library whose definitions recipes may call, if they are to be followed.
+    pub generating: Option<usize>,
     known: FxHashMap<Origin, usize>,
     /// The files being read, outermost first.
     reading: Vec<Origin>,
@@ -118,6 +120,14 @@ impl Program {
     /// For a draft, which runs one puzzle of a series at a time.
     pub fn main_statements(&mut self) -> &mut Block {
         &mut self.files.last_mut().and_then(Arc::get_mut).expect("a draft shares no file").statements
+    }
+
+    /// A program whose recipes can be followed.
+    pub fn for_generating(document: Document) -> Result<Program> {
+        let mut program = Program::default();
+        program.generating = Some(program.add(document.used("generating")?)?);
+        program.add(document)?;
+        Ok(program)
     }
 
     fn add(&mut self, document: Document) -> Result<usize> {

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::files::Origin;
-use super::lower::{Givens, Options, Replacement, lower};
+use super::files::{Files, Origin};
+use super::lower::{Givens, Options, Replacement, follow, lower};
 use super::program::{Document, File, Program, parameters_named};
+use super::recipe::{Followed, Recipe, Run, Stage};
+use super::standalone::{beside_rules, standalone};
 use super::syntax::{Expression, StatementKind, parse_expression};
 use crate::data::Data;
 use crate::diagnostic::{Error, Result, Source, text};
 use crate::engine::Limits;
-use crate::model::{Array, Model, Parameter, Registry, Value};
+use crate::model::{Model, Parameter, Registry, Value};
 
 /// What replaces a parameter. An expression is first text, and then parsed.
 #[derive(Clone)]
@@ -23,6 +25,7 @@ pub(super) enum Setting<Written> {
 pub(super) struct Choices {
     pub settings: Vec<(String, Setting<String>)>,
     pub without_clues: bool,
+    pub follows_recipes: bool,
 }
 
 #[derive(Clone)]
@@ -39,14 +42,15 @@ pub(crate) struct Specification {
 impl Specification {
     /// Of a file that holds several puzzles, this is the first.
     pub(super) fn new(document: Document, registry: Arc<Registry>, choices: Choices, limits: Limits) -> Result<Self> {
-        let mut program = Program::new(document)?;
+        let parse = if choices.follows_recipes { Program::for_generating } else { Program::new };
+        let mut program = parse(document)?;
         let main = &program.files[program.main()];
         if main.statements.is_empty() {
             return Err(Error::new(format!("{} has no statements", main.document.source.name)));
         }
         let series = series(main);
         if let Some(first) = series.first() {
-            program = Program::new(first.clone())?;
+            program = parse(first.clone())?;
         }
         let mut settings = Vec::new();
         for (name, setting) in &choices.settings {
@@ -126,21 +130,22 @@ impl Specification {
 }
 
 fn adds_no_rule(kind: &StatementKind) -> bool {
-    use StatementKind::{Def, ExpectSolutions, Let, Say, Set, Show, Use};
-    matches!(kind, Use(_) | Set(..) | Let { .. } | Def(_) | Show(..) | Say(_) | ExpectSolutions(_))
+    use StatementKind::{Def, ExpectSolutions, Generate, Let, Say, Set, Show, Use};
+    matches!(kind, Use(_) | Set(..) | Let { .. } | Def(_) | Show(..) | Say(_) | Generate(_) | ExpectSolutions(_))
 }
 
-/// The puzzles of a file such as `csp generate -n 2` writes: each is a `use`, some `set` lines and an
-/// `expect`. They all set the same name, so they could not be one model.
+/// The puzzles of a file such as `csp generate -n 2` writes. Each ends in an `expect`, and they all set or
+/// declare the same parameter last, so they could not be one model.
 pub(super) fn series(file: &File) -> Vec<Document> {
-    let (mut starts, mut first_set) = (Vec::new(), None);
+    let (mut starts, mut shared) = (Vec::new(), None);
     for member in file.statements.split_inclusive(|last| matches!(last.kind, StatementKind::ExpectSolutions(_))) {
-        let kinds: Vec<&StatementKind> = member.iter().map(|statement| &statement.kind).collect();
-        let [StatementKind::Use(_), .., StatementKind::Set(name, _), StatementKind::ExpectSolutions(_)] = kinds[..]
-        else {
-            return Vec::new();
-        };
-        if *first_set.get_or_insert(name.symbol) != name.symbol {
+        let parameter = member.iter().rev().find_map(|statement| match &statement.kind {
+            StatementKind::Set(name, _) => Some(("set", name.symbol)),
+            StatementKind::Param(param) => Some(("param", param.name.symbol)),
+            _ => None,
+        });
+        let is_whole = matches!(member[member.len() - 1].kind, StatementKind::ExpectSolutions(_));
+        if !is_whole || parameter.is_none_or(|parameter| *shared.get_or_insert(parameter) != parameter) {
             return Vec::new();
         }
         starts.push(member[0].span.start as usize);
@@ -170,7 +175,7 @@ impl Specification {
             return self.with(&[]);
         }
         let survey = self.survey()?;
-        self.lower(&blanked(&survey)?, Givens::Skip, false, &self.limits)
+        self.lower(&blanked(&survey)?, Givens::Skip, &self.limits)
     }
 
     pub fn with(&self, overrides: &Overrides<'_>) -> Result<Model> {
@@ -178,44 +183,79 @@ impl Specification {
     }
 
     pub fn within(&self, overrides: &Overrides<'_>, limits: &Limits) -> Result<Model> {
-        self.lower(overrides, if self.choices.without_clues { Givens::Skip } else { Givens::Keep }, false, limits)
+        self.lower(overrides, if self.choices.without_clues { Givens::Skip } else { Givens::Keep }, limits)
     }
 
     /// A model that is good only for learning about its parameters: clues and `require` lines are
     /// not checked, since they may be about to be replaced.
     pub fn survey(&self) -> Result<Model> {
-        self.lower(&[], Givens::Survey, false, &self.limits)
+        self.lower(&[], Givens::Survey, &self.limits)
     }
 
     /// The model without its `require` lines, which a puzzle that is half set need not meet.
     pub fn draft(&self) -> Result<Model> {
-        self.lower(&[], Givens::Draft, false, &self.limits)
+        self.lower(&[], Givens::Draft, &self.limits)
     }
 
-    /// The model with its clue parameters blank, for a generator to fill.
-    pub fn blank(&self, generating: bool) -> Result<Model> {
-        self.lower(&blanked(&self.survey()?)?, Givens::Keep, generating, &self.limits)
+    /// The model with a generator's values for the parameters of these names.
+    pub fn generated(&self, values: &[(&str, &Value)]) -> Result<Model> {
+        let options = self.options_by_name(values, Givens::Keep)?;
+        self.finished(lower(&self.program, &self.registry, options)?)
     }
 
-    /// The model with a generator's clues.
-    pub fn generated(&self, clues: &Overrides<'_>) -> Result<Model> {
-        self.lower(clues, Givens::Keep, false, &self.limits)
+    /// The same source, with the library that recipes call if it has any, and what they say.
+    pub fn for_generating(&self) -> Result<(Specification, Recipe)> {
+        let mut recipe = Recipe::of(&self.program)?;
+        recipe.chosen.extend(self.settings.iter().map(|(name, _)| name.clone()));
+        let choices = Choices { follows_recipes: recipe.usual_size.is_some(), ..self.choices.clone() };
+        let (document, registry) = (self.document().clone(), Arc::clone(&self.registry));
+        Ok((Specification::new(document, registry, choices, self.limits.clone())?, recipe))
     }
 
-    /// What a `use` line says to include this source, if one can.
-    pub fn reference(&self) -> Option<String> {
-        match &self.document().origin {
-            Origin::Bundled(path) => Some(path.file_stem()?.to_str()?.to_owned()),
-            Origin::Path(path) => {
-                let path = path.to_str()?;
-                text::fits_in_quotes(path).then(|| format!("\"{path}\""))
-            }
-            Origin::Text => None,
+    /// Runs one stage of the recipes. Only a specification [for generating](Self::for_generating) can.
+    pub fn follow(&self, run: Run<'_>) -> Result<Followed> {
+        let values: Vec<_> = run.parts.iter().map(|part| &*part.name).zip(&run.values).collect();
+        let givens = if matches!(run.stage, Stage::Survey | Stage::Measure) { Givens::Survey } else { Givens::Keep };
+        let options = Options {
+            generating: givens == Givens::Keep && run.stage != Stage::Rules,
+            ..self.options_by_name(&values, givens)?
+        };
+        let followed = follow(&self.program, &self.registry, options, run)?;
+        Ok(Followed { model: self.finished(followed.model)?, ..followed })
+    }
+
+    /// Source text for a model whose parameters of these names were generated. It holds the rules, unless they are
+    /// bundled. Rules that cannot be copied, such as those that read data, are used by the name of their file.
+    pub fn standalone(&self, model: &Model, generated: &[&str]) -> Result<String> {
+        let replaced: Vec<&str> = self.settings.iter().map(|(name, _)| &**name).chain(generated.to_vec()).collect();
+        let text = standalone(&self.program, model, &replaced)?;
+        if let Origin::Bundled(_) = self.document().origin {
+            return Ok(text);
+        }
+        let copy = Document::text(Source::new("<generated>", &text), &Files::Bundle);
+        let copy = Specification::new(copy, Arc::clone(&self.registry), Choices::default(), self.limits.clone());
+        match copy.and_then(|copy| copy.survey()) {
+            Err(error) if error.stopped().is_none() => beside_rules(&self.program, model, &replaced),
+            outcome => outcome.and(Ok(text)),
         }
     }
 
-    fn lower(&self, overrides: &Overrides<'_>, givens: Givens, generating: bool, limits: &Limits) -> Result<Model> {
-        let mut options = Options { replacements: Default::default(), givens, generating, limits };
+    fn options_by_name(&self, values: &[(&str, &Value)], givens: Givens) -> Result<Options<'_>> {
+        let mut options = self.options(&[], givens, &self.limits)?;
+        for parameter in self.program.parameters([self.program.main()]) {
+            if let Some(&(_, value)) = values.iter().find(|(name, _)| *name == parameter.text()) {
+                options.replacements.insert(parameter.span.identity(), Replacement::Value(value.clone()));
+            }
+        }
+        Ok(options)
+    }
+
+    fn lower(&self, overrides: &Overrides<'_>, givens: Givens, limits: &Limits) -> Result<Model> {
+        self.finished(lower(&self.program, &self.registry, self.options(overrides, givens, limits)?)?)
+    }
+
+    fn options<'a>(&'a self, overrides: &Overrides<'_>, givens: Givens, limits: &'a Limits) -> Result<Options<'a>> {
+        let mut options = Options { replacements: Default::default(), givens, generating: false, limits };
         let offered = self.program.parameters([self.program.main()]);
         for (name, setting) in self.settings.iter() {
             for parameter in parameters_named(&offered, name)? {
@@ -231,7 +271,11 @@ impl Specification {
         for (parameter, value) in overrides {
             options.replacements.insert(parameter.name.identity(), Replacement::Value(value.clone()));
         }
-        let mut model = lower(&self.program, &self.registry, options)?;
+        Ok(options)
+    }
+
+    fn finished(&self, mut model: Model) -> Result<Model> {
+        let offered = self.program.parameters([self.program.main()]);
         for parameter in &mut model.parameters {
             parameter.outermost = offered.iter().any(|name| name.span.identity() == parameter.name.identity());
             parameter.replaced =
@@ -242,18 +286,8 @@ impl Specification {
     }
 }
 
-/// Each clue parameter with nothing in it, in the shape of the array that it is given to.
+/// Each clue parameter with nothing in it.
 fn blanked(survey: &Model) -> Result<Vec<(&Parameter, Value)>> {
-    let blank = |parameter: &Parameter| match (&parameter.given_shape, parameter.value.rectangular()) {
-        (Some(shape), own) if !own.as_ref().is_ok_and(|own| own.lengths() == *shape) => {
-            Array::blank(shape).map(Value::from)
-        }
-        _ => Ok(parameter.value.refilled(&mut std::iter::empty())),
-    };
-    survey
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.holds_clues())
-        .map(|parameter| Ok((parameter, blank(parameter)?)))
-        .collect()
+    let clues = survey.parameters.iter().filter(|parameter| parameter.holds_clues());
+    clues.map(|parameter| Ok((parameter, parameter.blanked()?))).collect()
 }

@@ -6,6 +6,7 @@ use super::grids::{block, block_size};
 use super::identity::Identity;
 use crate::constraints::lex_order;
 use crate::diagnostic::{Error, Result};
+use crate::engine::Partition;
 use crate::model::{Arguments, Array, Expr, Grid, Registry, Value, checked_length};
 
 const SIDES: [(i64, i64); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
@@ -41,6 +42,11 @@ pub(super) fn register(registry: &mut Registry) {
         "regions(g, map)",
         "the entries grouped by their label in the map; a blank is in no region",
         regions,
+    );
+    registry.define_value(
+        "patches(g)",
+        "the positions of each piece of equal constants, joined side to side; blank and false are in none",
+        patches,
     );
     registry.define_value(
         "ray(g, p, step, walls?)",
@@ -135,6 +141,27 @@ fn regions(arguments: &Arguments<'_>) -> Result<Value> {
         regions[number].push(entry.clone());
     }
     Ok(Value::list(regions.into_iter().map(Value::list)))
+}
+
+fn patches(arguments: &Arguments<'_>) -> Result<Value> {
+    let grid = overlay(arguments, 0, &arguments.grid(0)?)?;
+    let (entries, axes) = (&grid.array.items, &grid.array.axes);
+    let mut pieces = Partition::default();
+    pieces.reset(entries.len());
+    for (place, (row, column)) in grid.places().enumerate() {
+        for (is_inside, step) in [(row > 0, grid.width), (column > 0, 1)] {
+            if is_inside && entries[place].same_constant(&entries[place - step]) {
+                pieces.merge(place, place - step);
+            }
+        }
+    }
+    let mut patches = vec![Vec::new(); entries.len()];
+    for (place, (row, column)) in grid.places().enumerate() {
+        if !matches!(entries[place], Value::Blank | Value::Boolean(false)) {
+            patches[pieces.leader(place)].push(Value::tuple(vec![axes[0].key(row), axes[1].key(column)]));
+        }
+    }
+    Ok(Value::list(patches.into_iter().filter(|patch| !patch.is_empty()).map(Value::list)))
 }
 
 /// A grid, and perhaps another of its shape whose entries are walls unless they are blank or false.

@@ -1,8 +1,8 @@
 //! What a link holds, on its way to being `.csp` source.
 
 use crate::diagnostic::{Result, text};
-use crate::formats::literal::literal;
 use crate::model::Value;
+use crate::model::literal;
 
 /// A genre, and the values of its parameters.
 pub(super) struct Sheet {

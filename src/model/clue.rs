@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::expr::Expr;
-use super::value::{Axis, Value};
-use crate::diagnostic::Span;
+use super::value::{Array, Axis, Value};
+use crate::diagnostic::{Result, Span};
 
 /// One entry of a `given`, whether or not a clue is supplied for it.
 #[derive(Clone, Debug)]
@@ -100,6 +100,16 @@ impl Parameter {
     pub fn may_change_shape(&self) -> bool {
         let is_read_in_part = self.holds_clues() || self.read_by_rules && !self.read_whole;
         self.sizes_rules || self.given_shape.is_none() && !is_read_in_part
+    }
+
+    /// Its value with nothing in it, in the shape of the array that it is given to.
+    pub fn blanked(&self) -> Result<Value> {
+        match (&self.given_shape, self.value.rectangular()) {
+            (Some(shape), own) if !own.as_ref().is_ok_and(|own| own.lengths() == *shape) => {
+                Array::blank(shape).map(Value::from)
+            }
+            _ => Ok(self.value.refilled(&mut std::iter::empty())),
+        }
     }
 
     /// Whether its values can be swapped without compiling again.

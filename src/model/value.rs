@@ -187,6 +187,14 @@ impl Value {
         matches!(self, Value::Blank)
     }
 
+    /// Whether it is blank, or holds nothing but blanks.
+    pub fn is_all_blank(&self) -> bool {
+        match self {
+            Value::Array(array) | Value::Tuple(array) => array.items.iter().all(Value::is_all_blank),
+            _ => self.is_blank(),
+        }
+    }
+
     pub fn is_collection(&self) -> bool {
         matches!(self, Value::Range(..) | Value::Array(_))
     }

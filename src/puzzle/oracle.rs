@@ -64,13 +64,19 @@ pub(super) struct UniquenessOracle<'a> {
     search: Auto<'a>,
     assumptions: Vec<Atom>,
     limits: &'a Limits,
+    most_work: u64,
 }
 
 impl<'a> UniquenessOracle<'a> {
     pub fn new(switchable: &'a SwitchableClues, solution: &[i64], limits: &'a Limits) -> UniquenessOracle<'a> {
         let mut search = Auto::new(&switchable.plan, &Settings::default()).keeping_what_it_learns();
         search.exclude(solution);
-        UniquenessOracle { switchable, search, assumptions: Vec::new(), limits }
+        UniquenessOracle { switchable, search, assumptions: Vec::new(), limits, most_work: u64::MAX }
+    }
+
+    /// Takes a search that needs more work than this to have found another solution.
+    pub fn giving_up_after(self, most_work: u64) -> UniquenessOracle<'a> {
+        UniquenessOracle { most_work, ..self }
     }
 
     /// Whether `kept` leaves another solution, given that together with `dropped` it leaves none. That
@@ -102,6 +108,6 @@ impl<'a> UniquenessOracle<'a> {
     fn search_once(&mut self) -> Result<bool> {
         self.limits.check()?;
         self.search.start(&self.assumptions, self.limits);
-        Ok(self.search.advance(u64::MAX)? == Step::Solution)
+        Ok(self.search.advance(self.search.work().saturating_add(self.most_work))? != Step::Exhausted)
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::definition::Puzzle;
 use crate::diagnostic::{Error, Result};
-use crate::formats::literal::literal;
 use crate::lang::Specification;
+use crate::model::literal;
 use crate::model::{Array, Constant, Model, Value};
 use crate::render::{ClueLayer, ClueSheet, Drawing};
 

@@ -11,6 +11,7 @@ mod editor;
 mod endings;
 mod errors;
 mod fmt;
+mod generating;
 mod graphs;
 mod hints;
 mod imports;

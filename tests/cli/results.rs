@@ -118,7 +118,7 @@ fn a_path_that_cannot_be_written_is_kept_out_of_a_generated_file() {
     for name in ["a\u{1b}[31m.csp", "a\"b.csp", "a\u{202e}b.csp"] {
         std::fs::write(folder.path().join(name), "use sudoku\nset box = 2\nset clues = blanks(4, 4)").unwrap();
         let outcome = csp_in(&folder, &format!("generate {name} --seed 1"), "");
-        assert!(outcome.code == 2 && outcome.out.is_empty() && !outcome.err.contains('\u{1b}'), "{}", outcome.err);
+        assert!(outcome.code == 0 && !outcome.out.contains(".csp"), "{}", outcome.err);
         assert_eq!(csp_in(&folder, &format!("generate {name} --seed 1 --format line"), "").code, 0);
     }
 }

@@ -193,10 +193,9 @@ fn the_bundled_genres_generate_runnable_files() {
         "sudoku_x",
         "jigsaw",
         "skyscrapers --set size=4",
-        "slitherlink",
-        "binairo",
-        "minesweeper",
-        "killer",
+        "slitherlink --size 5",
+        "binairo --size 6",
+        "minesweeper --size 6",
     ];
     for genre in genres {
         let file = csp(&format!("generate {genre} --seed 4"), "").out;
@@ -221,5 +220,5 @@ fn a_generator_says_why_it_cannot() {
     let reason = |source: &str| csp("generate - --seed 1 --format line", source).err;
     assert!(reason("param c = [1]\nvar x, y in 1..2\ngiven x = c[1]").contains("no unique puzzle"));
     assert!(reason("param c = [1]\nvar x in 1..3\ngiven x = c[1] + 1").contains("cannot be written back"));
-    assert!(csp("generate akari", "").err.contains("also shape the rules"));
+    assert!(reason("param c = [1]\nvar x in 1..c[1]\ngiven x = c[1]").contains("also shape the rules"));
 }

@@ -54,7 +54,7 @@ impl<'p> Lowering<'p> {
         Ok(if let Some(Meaning::Function(def, view)) = meaning { Some((def, view)) } else { None })
     }
 
-    fn apply(&mut self, def: &'p Def, view: View, values: Values, span: &Span) -> Result<Value> {
+    pub(super) fn apply(&mut self, def: &'p Def, view: View, values: Values, span: &Span) -> Result<Value> {
         let name = &def.name;
         if self.calls == limit::RECURSION {
             return Err(Error::new(format!(
@@ -122,6 +122,8 @@ impl<'p> Lowering<'p> {
                 let data = self.read(name, arguments)?;
                 return self.data_value(&data, &Shape::Any, "");
             }
+            _ if self.is_random(name) => return self.call_random(name, arguments),
+            (Some(Meaning::Pending(_)), _) => return Err(self.pending(&name.span)),
             (Some(_), _) => format!("to index it, write `{}[…]`", name.text()),
             (None, _) => {
                 let known = self.registry.definitions().map(|(name, _)| name).chain(self.scopes.names(true));
@@ -138,7 +140,12 @@ impl<'p> Lowering<'p> {
     /// The value of a parameter that a call only takes the shape of.
     fn parameter_measured(&mut self, name: &Name, arguments: &[Expression]) -> Option<Value> {
         let [argument] = arguments else { return None };
-        let place = SHAPE_FUNCTIONS.contains(&name.text()).then(|| self.parameter_named(argument))??;
+        let ExpressionKind::Name(symbol) = argument.kind else { return None };
+        let place = match SHAPE_FUNCTIONS.contains(&name.text()).then(|| self.scopes.find(symbol, false))?? {
+            Meaning::Parameter(place) => *place,
+            Meaning::Pending(shape) => return shape.clone(),
+            _ => return None,
+        };
         let parameter = &mut self.model.parameters[place];
         parameter.sizes_rules |= self.reader == Reader::Rules;
         Some(parameter.value.clone())

@@ -134,6 +134,7 @@ impl<'p> Lowering<'p> {
                 self.note_reading(place, true);
                 Ok(self.model.parameters[place].value.clone())
             }
+            Some(Meaning::Pending(_)) => Err(self.pending(span)),
             _ if span.text() == "bool" => Ok(Value::list([false, true].map(Value::Boolean))),
             _ if span.text() == "hinting" => Ok(Value::Boolean(self.is_hinting())),
             _ => Err(self.unknown_name(symbol, span)),

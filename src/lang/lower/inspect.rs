@@ -38,7 +38,7 @@ pub(in crate::lang) fn inspect(
         let value = match meaning {
             Meaning::Value(value) | Meaning::Enum(value, _) => value,
             Meaning::Parameter(place) => lowering.model.parameters[place].value.clone(),
-            Meaning::Function(..) | Meaning::Postponed(_) => continue,
+            Meaning::Function(..) | Meaning::Postponed(_) | Meaning::Pending(_) => continue,
         };
         values.entry(name).or_insert(value);
     }

@@ -14,6 +14,8 @@ mod objective;
 mod observer;
 mod operator;
 mod parameter;
+mod random;
+mod recipe;
 mod run;
 mod say;
 mod scope;
@@ -24,5 +26,6 @@ mod table;
 
 pub(crate) use findings::{Finding, Trouble};
 pub(super) use inspect::inspect;
+pub(super) use recipe::follow;
 pub(super) use run::lower;
 pub(super) use state::{Givens, Options, Replacement};

@@ -33,7 +33,7 @@ impl<'a> Observer<'a> {
         if value.is_constant() {
             return Ok(value.clone());
         }
-        let array = if let Value::Array(array) = value { Some(array) } else { None };
+        let array = if let Value::Array(array) | Value::Tuple(array) = value { Some(array) } else { None };
         if let Some((_, known)) = array.and_then(|array| self.arrays.get(&Arc::as_ptr(array))) {
             return Ok(known.clone());
         }

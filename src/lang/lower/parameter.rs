@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scope::Meaning;
 use super::state::{Lowering, Reader, Replacement};
 use crate::data::{Data, Shape};
 use crate::diagnostic::{Error, Result};
@@ -19,7 +18,7 @@ impl<'p> Lowering<'p> {
             parameters.len() - 1
         });
         parameters[place].value = value;
-        self.scopes.declare(name, Meaning::Parameter(place))
+        self.scopes.declare(name, self.parameter_meaning(place))
     }
 
     fn parameter_value(&mut self, param: &'p Param) -> Result<Value> {
@@ -83,12 +82,6 @@ impl<'p> Lowering<'p> {
         let value = data.value(shape, name, &mut self.remarks)?;
         std::mem::take(&mut self.remarks.warnings).into_iter().for_each(|warning| self.warn(warning));
         self.spend(value.weight()).and(Ok(value))
-    }
-
-    /// The place of the parameter that an expression merely names.
-    pub(super) fn parameter_named(&self, expression: &Expression) -> Option<usize> {
-        let ExpressionKind::Name(symbol) = expression.kind else { return None };
-        if let Meaning::Parameter(place) = self.scopes.find(symbol, false)? { Some(*place) } else { None }
     }
 
     /// Notes who reads a parameter, and whether more than one entry of it.

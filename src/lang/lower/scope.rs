@@ -18,6 +18,8 @@ pub(super) enum Meaning<'p> {
     Enum(Value, Enumeration),
     Function(&'p Def, View),
     Postponed(Rc<Table<'p>>),
+    /// What a recipe has yet to make, or what depends on that. A parameter may have its shape already.
+    Pending(Option<Value>),
 }
 
 /// A `let` with indices, and its value once something has needed that.
@@ -116,13 +118,14 @@ impl<'p> Scopes<'p> {
         )
     }
 
-    /// Makes a used file's top-level names visible, except where this file has its own.
-    pub fn import(&mut self, file: usize) {
+    /// Makes a used file's top-level names visible, except where this file has its own. Those that it has from
+    /// other files give way if `prevails`.
+    pub fn import(&mut self, file: usize, prevails: bool) {
         let exported: Vec<_> =
             self.globals[file].iter().filter_map(|(key, all)| Some((*key, all.last()?.clone()))).collect();
         for (key, global) in exported {
             let declarations = self.globals[self.view.file].entry(key).or_default();
-            if declarations.last().is_none_or(|last| last.from_used_file) {
+            if declarations.last().is_none_or(|last| prevails && last.from_used_file) {
                 declarations.push(Global { number: self.global_count, from_used_file: true, ..global });
             }
         }

@@ -12,6 +12,7 @@ use crate::data::{Data, Remarks};
 use crate::diagnostic::{Error, Result, Span, limit};
 use crate::engine::{Limits, Stopped};
 use crate::lang::program::Program;
+use crate::lang::recipe::{Flaw, Reveal, Run};
 use crate::lang::syntax::{Expression, Pattern, Symbol};
 use crate::model::{Definition, Expr, Model, Registry, Value};
 
@@ -82,6 +83,22 @@ pub(super) struct Memo {
     pub patience: usize,
 }
 
+/// How far a recipe has been followed.
+pub(super) struct Following<'p> {
+    pub run: Run<'p>,
+    /// Present while the recipe's own statements run: the innermost of them.
+    pub statement: Option<&'p Span>,
+    /// The part that is being set whole.
+    pub target: Option<usize>,
+    /// Entries that have been set, but cannot be read yet: the part, the place and the value.
+    pub written: Vec<(usize, usize, Value)>,
+    pub reveals: Vec<Reveal>,
+    pub flaws: Vec<Flaw>,
+    pub complaint: Option<Error>,
+    /// The latest error is about a name that is pending.
+    pub met_pending: bool,
+}
+
 pub(super) struct Lowering<'p> {
     pub program: &'p Program,
     pub registry: &'p Registry,
@@ -94,6 +111,8 @@ pub(super) struct Lowering<'p> {
     pub observer: Option<Observer<'p>>,
     /// Present if the program runs only to be checked for an editor.
     pub inspection: Option<Inspection>,
+    /// Present if the program runs for a generator.
+    pub following: Option<Following<'p>>,
     pub model: Model,
     pub scopes: Scopes<'p>,
     pub reader: Reader,
@@ -133,6 +152,7 @@ impl<'p> Lowering<'p> {
             solution: None,
             observer: None,
             inspection: None,
+            following: None,
             model: Model::new(),
             scopes: Scopes::default(),
             reader: Reader::Rules,

@@ -24,10 +24,12 @@ impl<'p> Lowering<'p> {
     }
 
     pub(super) fn statement(&mut self, statement: &'p Statement) -> Result<()> {
-        with_stack(|| self.run(statement)).map_err(|error| error.at(&statement.span))
+        let follows_recipe = self.following.is_some() && !self.is_drafting();
+        with_stack(|| if follows_recipe { self.run_if_due(statement) } else { self.run(statement) })
+            .map_err(|error| error.at(&statement.span))
     }
 
-    fn run(&mut self, Statement { kind, span }: &'p Statement) -> Result<()> {
+    pub(super) fn run(&mut self, Statement { kind, span }: &'p Statement) -> Result<()> {
         let stated = self.stated.take();
         match kind {
             StatementKind::Param(..) | StatementKind::Use(_) | StatementKind::Set(..) if self.blocks > 0 => {
@@ -76,9 +78,13 @@ impl<'p> Lowering<'p> {
                 let uses = &self.program.files[self.scopes.file()].uses;
                 let (_, used) = uses[uses.partition_point(|&(start, _)| start < target.start)];
                 self.file(used)?;
-                self.scopes.import(used);
+                self.scopes.import(used, true);
             }
-            StatementKind::Set(..) => {}
+            StatementKind::Generate(_) if self.blocks > 0 => {
+                return Err(Error::new("`generate` cannot stand inside a block"));
+            }
+            StatementKind::Set(..) | StatementKind::Generate(_) => {}
+            StatementKind::Assign(assignment) => self.assign(assignment)?,
             StatementKind::Constraint(condition) => self.constraint(condition, span)?,
         }
         self.spend(1 + self.scopes.local_count() / 16)
@@ -164,7 +170,7 @@ impl<'p> Lowering<'p> {
         self.spend(8 + self.model.requirements.len() - before)
     }
 
-    fn require(&mut self, condition: &'p Expression, message: Option<&'p Template>) -> Result<()> {
+    pub(super) fn require(&mut self, condition: &'p Expression, message: Option<&'p Template>) -> Result<()> {
         if self.constant_truth(condition)? {
             return Ok(());
         }

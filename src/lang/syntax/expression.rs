@@ -62,7 +62,7 @@ impl Builder<'_> {
         Ok(operand)
     }
 
-    fn subscripts(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Option<Expression>>> {
+    pub fn subscripts(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Option<Expression>>> {
         let (mut parts, mut subscripts) = (Children::of(pair), Vec::new());
         while let Some(part) = parts.take_any() {
             subscripts.push(if part.as_rule() == Rule::whole { None } else { Some(self.expression(part)?) });

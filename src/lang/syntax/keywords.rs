@@ -36,7 +36,9 @@ pub(crate) const STATEMENT_WORDS: &[Keyword] = &[
     ("say", "say shading(shaded)", "How hints speak of variables, or of the rule or clue just stated."),
     ("expect", "expect 1 solution", "What `csp test` verifies: a count, or `expect optimum 34`."),
     ("use", "use sudoku", "Includes a bundled genre or library, or a file whose path is in quotes."),
-    ("set", "set box = 2", "Replaces a `param` of a used file."),
+    ("set", "set box = 2", "Replaces a `param` of a used file. In a recipe, gives it or an entry of it a value."),
+    ("generate", "generate 10x10 as (h, w) { … } then { … }", "A recipe for new puzzles, and their usual size."),
+    ("reveal", "reveal clues[p] = 3", "In a recipe, a clue that a puzzle may have or do without."),
 ];
 
 /// The words that stand inside a statement.

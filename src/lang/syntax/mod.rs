@@ -8,6 +8,7 @@ mod habits;
 pub(crate) mod keywords;
 mod outline;
 mod parser;
+mod recipe;
 mod recovery;
 mod scan;
 mod statement;

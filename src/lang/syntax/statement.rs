@@ -86,6 +86,8 @@ impl Builder<'_> {
                 }
                 None => StatementKind::ExpectOptimum(self.expression(parts.take())?),
             },
+            Rule::generate => StatementKind::Generate(Box::new(self.generate(parts)?)),
+            Rule::assign => StatementKind::Assign(self.assignment(span.text().starts_with("reveal"), parts)?),
             Rule::use_ => StatementKind::Use(self.span(&parts.take())),
             _ => unreachable!("the grammar has no statement {kind:?}"),
         })
@@ -133,12 +135,12 @@ impl Builder<'_> {
         Ok((self.name(parts.take()), parts.take_all(Rule::expression, |index| self.expression(index))?))
     }
 
-    fn option(&mut self, pair: Pair<'_, Rule>) -> Result<(Name, Expression)> {
+    pub fn option(&mut self, pair: Pair<'_, Rule>) -> Result<(Name, Expression)> {
         let mut parts = Children::of(pair);
         Ok((self.name(parts.take()), self.expression(parts.take())?))
     }
 
-    fn pattern(&mut self, pair: Pair<'_, Rule>) -> Result<Pattern> {
+    pub fn pattern(&mut self, pair: Pair<'_, Rule>) -> Result<Pattern> {
         let (span, mut parts) = (self.span(&pair), Children::of(pair));
         Ok(match parts.take_if(Rule::name) {
             Some(name) => Pattern::Name(self.name(name)),

@@ -69,7 +69,32 @@ pub(in crate::lang) enum StatementKind {
     /// A bundled genre's name, or a path in quotes.
     Use(Span),
     Set(Name, Expression),
+    Generate(Box<Generate>),
+    Assign(Assignment),
     Constraint(Expression),
+}
+
+/// A recipe for new puzzles.
+pub(in crate::lang) struct Generate {
+    /// In rows and columns.
+    pub usual_size: (usize, usize),
+    pub is_square: bool,
+    pub size_names: Option<Pattern>,
+    /// The names in the option `keep`.
+    pub kept: Vec<Span>,
+    /// The option `minimal`.
+    pub is_minimal: Option<bool>,
+    /// What comes before a solution is drawn, and after.
+    pub layout: Block,
+    pub clues: Block,
+}
+
+/// A `set` or a `reveal` in a recipe.
+pub(in crate::lang) struct Assignment {
+    pub name: Name,
+    pub subscripts: Vec<Option<Expression>>,
+    pub value: Expression,
+    pub reveals: bool,
 }
 
 pub(in crate::lang) struct Param {

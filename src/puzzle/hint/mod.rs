@@ -21,7 +21,6 @@ mod tutor;
 mod walk;
 
 pub(super) use deducer::rate;
-#[allow(unused_imports)]
 pub(super) use grader::Grader;
 pub use grader::Level;
 pub use report::{Conclusion, Hint, HintStatus, Hints};

@@ -2,8 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::constant::Constant;
+use super::value::{Array, Value};
 use crate::diagnostic::{Error, Result, text};
-use crate::model::{Array, Constant, Value};
 
 pub(crate) fn literal(value: &Value) -> Result<String> {
     let items = |items: &[Value]| Ok::<_, Error>(items.iter().map(literal).collect::<Result<Vec<_>>>()?.join(", "));
