@@ -56,6 +56,11 @@ fn a_size_is_rows_by_columns() {
 }
 
 #[test]
+fn a_size_may_mend_what_the_usual_one_refuses() {
+    assert_eq!(count(&made("five_cells --set area=3 --size 3x4 --seed 1")), 1);
+}
+
+#[test]
 fn a_size_that_cannot_be_is_refused() {
     for (arguments, words) in [
         ("sudoku --size 4x6", "square"),

@@ -149,7 +149,10 @@ impl Workshop {
         if self.recipe.usual_size.is_none() {
             return Ok(());
         }
-        let values = self.follow(Stage::Layout, &self.initial, Dice::new(0))?.values;
+        // A size that the recipe refuses may yet be replaced. If not, generating meets the same error.
+        let Ok(Followed { values, .. }) = self.follow(Stage::Layout, &self.initial, Dice::new(0)) else {
+            return Ok(());
+        };
         let survey = self.follow(Stage::Survey, &values, Dice::new(0))?.model;
         for (part, value) in self.parts.iter().zip(&mut self.initial).filter(|(part, _)| part.holds_clues) {
             let is_own = |parameter: &&Parameter| parameter.outermost && parameter.name.text() == part.name;
