@@ -48,7 +48,7 @@ impl Import {
     }
 
     /// Whether a text is meant as a link, though it may be damaged. No `.csp` source is.
-    pub(crate) fn is_link(text: &str) -> bool {
+    pub fn is_link(text: &str) -> bool {
         let text = bare(text);
         let has_host = HOSTS.iter().any(|host| text.trim_start_matches("www.").starts_with(host));
         let is_word = |name: &str| name.len() > 1 && name.bytes().all(|letter| letter.is_ascii_alphabetic());

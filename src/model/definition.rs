@@ -309,6 +309,11 @@ impl Model {
         conditions
     }
 
+    /// Whether anything is minimised, maximised or preferred.
+    pub fn has_objective(&self) -> bool {
+        !self.objectives.is_empty()
+    }
+
     /// The most important objective.
     pub(crate) fn objective(&self) -> Option<&Objective> {
         self.objectives.first()

@@ -96,6 +96,11 @@ impl Puzzle {
         Ok(check)
     }
 
+    /// The verdict of [`check`](Self::check), without the search for a conflict.
+    pub fn verdict(&self) -> Result<Verdict> {
+        Ok(TwoSolutions::of(self.model()?, self.search, &self.limits)?.verdict())
+    }
+
     /// Like [`check`](Self::check), and also lists the clues that could each be dropped.
     pub fn check_redundancy(&self) -> Result<Check> {
         let mut check = self.check()?;

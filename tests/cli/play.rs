@@ -106,6 +106,18 @@ fn a_puzzle_that_is_half_set_is_still_drawn() {
 }
 
 #[test]
+fn a_generated_puzzle_takes_the_place_of_the_last_and_can_be_generated_from_again() {
+    let mut source = csp::Genre::named("sudoku").unwrap().source().to_owned();
+    for side in [6, 4] {
+        let generated = read(&source).generator().unwrap().size(side, side).unwrap().generate(1).unwrap();
+        source = generated.to_source_in_place().unwrap();
+        let puzzle = read(&source);
+        assert_eq!(puzzle.draw().unwrap().to_string(), generated.puzzle().unwrap().draw().unwrap().to_string());
+        assert_eq!(puzzle.verdict().unwrap(), csp::report::Verdict::Unique);
+    }
+}
+
+#[test]
 fn a_parameter_is_given_a_value_even_if_it_had_none() {
     let puzzle = read("param n = 3\nparam staff: table(name)  # who\nvar x in 1..n");
     assert_eq!(serde_json::to_string(&puzzle.parameters().unwrap()).unwrap(), r#"[["n",3],["staff",null]]"#);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::workshop::Workshop;
 use crate::diagnostic::Result;
 use crate::formats::line;
-use crate::model::{Constant, Model, Value};
+use crate::model::{Constant, Model, Value, literal};
 use crate::puzzle::definition::Puzzle;
 use crate::puzzle::hint::Level;
 use crate::search::Statistics;
@@ -86,6 +86,15 @@ impl Generated {
         let source = workshop.rules.standalone(&self.making.model()?, &names)?;
         let gap = if source.starts_with("use ") { "" } else { "\n" };
         Ok(format!("# Puzzle {number} of seed {seed}{level}{rating}.\n{gap}{source}"))
+    }
+
+    /// The source that it was generated from, with the new values in place of the old. All else stays, the recipe too.
+    pub fn to_source_in_place(&self) -> Result<String> {
+        let mut specification = self.making.rules.specification()?.clone();
+        for (part, value) in self.making.workshop.parts.iter().zip(&self.making.values) {
+            specification = specification.with_text(&specification.rewritten(&part.name, &literal(value)?)?)?;
+        }
+        Ok(specification.source().text.to_string())
     }
 }
 
