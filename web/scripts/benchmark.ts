@@ -47,7 +47,10 @@ async function repeated(measure: () => Promise<number> | number): Promise<number
 async function inNewBrowser<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
   const browser = await launch();
   try {
-    return await work(await browser.newPage());
+    const page = await browser.newPage();
+    // A person's browser has finished starting before they open a page.
+    await page.waitForTimeout(2000);
+    return await work(page);
   } finally {
     await browser.close();
   }

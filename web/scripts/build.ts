@@ -11,7 +11,7 @@ import { buildWasm } from "./wasm";
 
 const { values: flags } = parseArgs({ options: { draft: { type: "boolean" }, "page-only": { type: "boolean" } } });
 
-if (!flags["page-only"]) buildWasm(flags.draft ? "draft" : "release");
+if (!flags["page-only"]) buildWasm(flags.draft ? "draft" : "web");
 rmSync(SITE, { recursive: true, force: true });
 const common = { absWorkingDir: WEB, bundle: true, minify: true, target: "es2022" };
 const worker = await build({ ...common, entryPoints: ["src/engine/worker.ts"], write: false });

@@ -31,7 +31,7 @@ function toolchain(): NodeJS.ProcessEnv {
   throw new Error(`Rust has no ${TARGET} target, and neither rustup nor micromamba could add it.`);
 }
 
-export function buildWasm(profile: "release" | "draft"): void {
+export function buildWasm(profile: "web" | "draft"): void {
   const env = {
     ...toolchain(),
     CARGO_TARGET_DIR: FOLDER,
