@@ -18,6 +18,7 @@ from suites import (
     covers,
     genres,
     hard,
+    hints,
     models,
     planner,
     planning,
@@ -40,6 +41,7 @@ SUITES = {
     "models": models.run,
     "challenge": challenge.run,
     "setter": setter.run,
+    "hints": hints.run,
     "planner": planner.run,
 }
 # These run only when they are named.

@@ -1,5 +1,7 @@
 //! Arguments by cases, for when no single supposition fails at once.
 
+use std::cmp::Reverse;
+
 use super::chain::{Chain, Reading};
 use super::prober::{Goal, Prober};
 use super::tutor::Tutor;
@@ -11,7 +13,9 @@ use crate::search::{Learner, Searcher, Settings, Statistics, Step, minimal_confl
 const MOST_SHRINKING_SEARCHES: usize = 32;
 const SHRINKING_WORK: u64 = 20_000;
 /// The work of looking for cases that can be written down.
-const SPELLING_WORK: u64 = 5_000_000;
+const SPELLING_WORK: u64 = 6_000_000;
+/// The shortest of this many arguments is taken.
+const MOST_SPELLED: usize = 4;
 
 /// A search with clause learning, which keeps what it learns from step to step.
 pub(super) struct Refuter<'a> {
@@ -78,9 +82,37 @@ impl<'a> Refuter<'a> {
     }
 }
 
+/// A wrong value that can be refuted in writing, and how. Those that force the most are tried first.
+pub(super) fn spelled_refutation(
+    prober: &mut Prober<'_>,
+    reasons: &[usize],
+    is_wrong: impl Fn(usize, i64) -> bool,
+) -> Result<Option<((usize, i64), Chain)>> {
+    prober.try_out(reasons)?;
+    let mut suppositions = Vec::new();
+    let end = prober.engine.work() + SPELLING_WORK;
+    for (variable, value) in prober.candidates().into_iter().filter(|&(variable, value)| is_wrong(variable, value)) {
+        if prober.engine.work() < end - SPELLING_WORK / 2 {
+            prober.suppose(prober.atom(variable, value))?;
+            let forced = prober.placed_above(2).count();
+            prober.engine.undo_to(2);
+            suppositions.push(((prober.size_now(variable), Reverse(forced)), (variable, value)));
+        }
+    }
+    suppositions.sort_unstable();
+    let mut found = Vec::new();
+    for (_, (variable, value)) in suppositions {
+        if found.len() < MOST_SPELLED && prober.engine.work() < end {
+            let chain = spell_out(prober, prober.atom(variable, value), reasons, end)?;
+            found.extend(chain.map(|chain| ((variable, value), chain)));
+        }
+    }
+    Ok(found.into_iter().min_by_key(|(_, chain)| chain.length(prober.tutor.switchable)))
+}
+
 /// A chain from the supposition to a conflict, in which some links come from supposing their opposites.
-pub(super) fn spell_out(prober: &mut Prober<'_>, supposition: Atom, reasons: &[usize]) -> Result<Option<Chain>> {
-    let (goal, end, mut tried) = (Goal::Fails(supposition), prober.engine.work() + SPELLING_WORK, Vec::new());
+fn spell_out(prober: &mut Prober<'_>, supposition: Atom, reasons: &[usize], end: u64) -> Result<Option<Chain>> {
+    let (goal, mut tried) = (Goal::Fails(supposition), Vec::new());
     let mut has_failed = prober.shows(goal, reasons)?;
     while !has_failed {
         let tried_before = tried.len();

@@ -17,6 +17,24 @@ pub(super) enum Claim {
     IsAmong(Vec<i64>),
 }
 
+impl Claim {
+    /// What this and an earlier claim about the same variable say together.
+    pub fn after(self, earlier: Option<Claim>) -> Claim {
+        match (self, earlier) {
+            (Claim::IsNot(mut values), Some(Claim::IsNot(others))) => {
+                values.extend(others);
+                values.sort_unstable();
+                Claim::IsNot(values)
+            }
+            (Claim::IsNot(values), Some(Claim::IsAmong(mut left))) => {
+                left.retain(|value| !values.contains(value));
+                Claim::IsAmong(left)
+            }
+            (claim, _) => claim,
+        }
+    }
+}
+
 /// Why a claim holds, or what a conflict breaks.
 #[derive(Clone, Default)]
 pub(super) struct Grounds {

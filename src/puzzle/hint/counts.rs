@@ -1,7 +1,7 @@
 //! Words for a rule or a clue that counts things: it has them all already, or needs all that are left.
 
 use super::names::Names;
-use crate::model::{Evaluator, Expr, Kind, Premise};
+use crate::model::{Evaluator, Expr, Kind, Premise, ValueSet};
 
 /// Why a reason gives a variable this value, if it is a count. `known` has the values placed so far.
 pub(super) fn explain(
@@ -31,40 +31,61 @@ pub(super) fn explain(
     })
 }
 
-/// For a bound on how many of some conditions hold, one of which is about this variable alone.
+/// For a bound on how many variables have a value of one name.
 fn plain_count(names: &Names<'_>, name: &str, condition: &Expr, (variable, value): (usize, i64)) -> Option<String> {
     let (sum, allowed) = condition.as_membership();
     let (Kind::Linear { factors, operands, constant }, &[(low, high)]) = (sum.kind(), allowed.ranges()) else {
         return None;
     };
-    if factors.iter().any(|&factor| factor != factors[0]) || !operands.iter().all(Expr::is_boolean) {
+    let terms: Vec<Term> = operands.iter().map(|operand| Term::of(names, operand)).collect::<Option<_>>()?;
+    let own = terms.iter().find(|term| term.variable == variable)?;
+    if factors.iter().any(|&factor| factor != factors[0]) || terms.iter().any(|term| term.word != own.word) {
         return None;
     }
-    let own = operands.iter().find(|operand| operand.variables() == [variable])?;
-    let (subject, counted) = own.as_membership();
-    let domain = &names.tutor.model.declaration_of(subject.as_variable()?).domain;
-    let (counted, others) = (domain.intersection(&counted), domain.intersection(&counted.complement()));
     let (least, most) = sum.bounds();
-    let [low, high] = [low.max(least), high.min(most)].map(|bound| (bound - constant) / factors[0]);
-    let (mut fewest, mut most, mut is_counted) = (low.min(high), low.max(high), counted.contains(value));
-    let mut word = names.value(variable, counted.values().next().filter(|_| counted.size() == 1)?);
-    // Borders are counted, and not the lack of them.
-    if word.starts_with("not ") && others.size() == 1 {
-        let all = operands.len() as i64;
-        (fewest, most, is_counted) = (all - most, all - fewest, !is_counted);
-        word = names.value(variable, others.values().next()?);
+    let mut bounds = [low.max(least), high.min(most)].map(|bound| (bound - constant) / factors[0]);
+    if own.is_negated {
+        bounds = bounds.map(|bound| operands.len() as i64 - bound);
     }
-    let thing = match without_article(&word) {
+    let thing = match without_article(&own.word) {
         Some(thing) => thing.to_owned(),
-        None if word.parse::<i64>().is_ok() => word,
-        None if word.contains(' ') || word == "true" || word == "false" => return None,
-        None => format!("{word} cell"),
+        None if own.word.chars().count() <= 2 => own.word.clone(),
+        None if own.word.contains(' ') || ["true", "false"].contains(&&*own.word) => return None,
+        None => format!("{} cell", own.word),
     };
-    Some(match (is_counted, fewest) {
-        (false, _) => full(name, most, &thing),
-        (true, 1) => format!("{name} has no other place for its {thing}"),
-        (true, _) => format!("{name} has no other places for its {}", plural(&thing)),
+    // A constant is what the board has counted already, such as its own edge.
+    let [fewest, most] =
+        [bounds[0].min(bounds[1]), bounds[0].max(bounds[1])].map(|own| (*constant == 0).then_some(own));
+    Some(match (own.value == value, fewest, most) {
+        (false, _, Some(most)) => full(name, most, &thing),
+        (false, _, None) => format!("{name} already has all its {}", plural(&thing)),
+        (true, Some(1), _) => format!("{name} has no other place for its {thing}"),
+        (true, ..) => format!("{name} has no other places for its {}", plural(&thing)),
     })
+}
+
+/// A condition that holds just where a variable has a value, or if `is_negated`, has not.
+struct Term {
+    variable: usize,
+    value: i64,
+    word: String,
+    is_negated: bool,
+}
+
+impl Term {
+    /// Borders are counted, and not the lack of them.
+    fn of(names: &Names<'_>, condition: &Expr) -> Option<Term> {
+        let (subject, values) = condition.as_membership();
+        let variable = subject.as_variable().filter(|_| condition.is_boolean())?;
+        let term = |(values, is_negated): (ValueSet, bool)| {
+            let values = values.intersection(&names.tutor.model.declaration_of(variable).domain);
+            let value = values.values().next().filter(|_| values.size() == 1)?;
+            let word = Some(names.value(variable, value)).filter(|word| !word.starts_with("not "))?;
+            Some(Term { variable, value, word, is_negated })
+        };
+        let others = values.complement();
+        term((values, false)).or_else(|| term((others, true)))
+    }
 }
 
 fn full(name: &str, total: i64, thing: &str) -> String {

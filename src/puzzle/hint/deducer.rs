@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cases::{Refuter, spell_out};
+use super::cases::{Refuter, spelled_refutation};
 use super::chain::{Chain, Grounds, Reading};
 use super::inference::{Finding, Inference, Reasoning, difficulty};
 use super::names::Names;
@@ -136,7 +136,10 @@ impl<'a> Deducer<'a> {
         {
             return Ok(Some(step));
         }
-        self.by_supposition()?.map_or_else(|| self.by_cases(), |step| Ok(Some(step)))
+        if let Some(step) = self.by_supposition()? {
+            return Ok(Some(step));
+        }
+        self.by_cases()?.map_or_else(|| self.by_search(), |step| Ok(Some(step)))
     }
 
     /// The first placement that these reasons make.
@@ -298,7 +301,8 @@ impl<'a> Deducer<'a> {
         let end = self.prober.engine.work() + TRIAL_WORK / 4;
         for (variable, value) in self.prober.candidates() {
             let is_possible = self.solutions.iter().any(|solution| solution[variable] == value);
-            if is_possible || (variable, Some(value)) == (first, step.supposed) || self.prober.engine.work() > end {
+            let is_enough = self.prober.engine.work() > end || step.findings.len() == 2 * MOST_AT_ONCE;
+            if is_possible || is_enough || (variable, Some(value)) == (first, step.supposed) {
                 continue;
             }
             let atom = self.prober.atom(variable, value);
@@ -358,9 +362,22 @@ impl<'a> Deducer<'a> {
         Ok(weighed)
     }
 
+    /// Supposes one value, and others within that. Only a value that leaves one other is worth so long a chain.
+    fn by_cases(&mut self) -> Result<Option<Inference>> {
+        self.prober.try_out(&self.all)?;
+        let sizes: Vec<u64> = (0..self.open.len()).map(|variable| self.prober.size_now(variable)).collect();
+        let is_wrong = |variable: usize, value: i64| {
+            sizes[variable] == 2 && self.solutions.iter().all(|solution| solution[variable] != value)
+        };
+        Ok(spelled_refutation(&mut self.prober, &self.all, is_wrong)?.map(|((variable, value), chain)| {
+            let (findings, weight) = (vec![self.denial(variable, value, &chain)], chain.length(self.tutor.switchable));
+            Inference { findings, reasoning: Reasoning::Cases, supposed: Some(value), chain, weight }
+        }))
+    }
+
     /// Searches for a solution in which a variable is not as in all those known. If there is none,
     /// the value is forced; if there is one, fewer variables are left to ask about.
-    fn by_cases(&mut self) -> Result<Option<Inference>> {
+    fn by_search(&mut self) -> Result<Option<Inference>> {
         let refuter = self.refuter.get_or_insert_with(|| Refuter::new(self.tutor));
         self.facts.drain(..).for_each(|fact| refuter.establish(fact));
         self.prober.try_out(&self.all)?;
@@ -380,12 +397,8 @@ impl<'a> Deducer<'a> {
                 }
             };
             let reasons: Vec<usize> = used.iter().copied().filter(|&reason| reason < self.tutor.switchable).collect();
-            let unspelled = || Chain {
-                end: Grounds { reasons: reasons.clone(), was_tried: true, ..Grounds::default() },
-                used,
-                links: Vec::new(),
-            };
-            let chain = spell_out(&mut self.prober, otherwise, &reasons)?.unwrap_or_else(unspelled);
+            let chain =
+                Chain { end: Grounds { reasons, was_tried: true, ..Grounds::default() }, used, links: Vec::new() };
             let (findings, weight) =
                 (vec![Finding::new((variable, value), true, &chain)], chain.length(self.tutor.switchable));
             return Ok(Some(Inference { findings, reasoning: Reasoning::Cases, supposed: None, chain, weight }));
@@ -405,7 +418,11 @@ pub(super) fn refutation(
     let Some(mut reasons) = prober.shrink(goal, reasons)? else { return Ok(None) };
     // A lemma says more plainly what a rule on the whole board would.
     if reasons.iter().any(|&reason| tutor.reasons[reason].is_global) {
-        reasons.extend((0..tutor.switchable).filter(|&reason| tutor.reasons[reason].is_lemma));
+        let is_plain = |reason: &usize| {
+            tutor.reasons[*reason].is_lemma || reasons.contains(reason) && !tutor.reasons[*reason].is_global
+        };
+        let plain: Vec<usize> = (0..tutor.switchable).filter(is_plain).collect();
+        reasons = if prober.shows(goal, &plain)? { plain } else { [plain, reasons].concat() };
     }
     Ok(prober.shows(goal, &reasons)?.then(|| Chain::read(prober, goal, WHOLE)))
 }

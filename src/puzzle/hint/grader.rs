@@ -18,6 +18,8 @@ use crate::puzzle::uniqueness::{TwoSolutions, Verdict};
 
 /// The longest chain that a medium puzzle may need after a supposition.
 const SHORT_CHAIN: usize = 6;
+/// The same for a variable of more than two values, since its chain runs through pencil marks.
+const SHORT_CHAIN_OF_MARKS: usize = 3;
 
 /// How hard a puzzle is, by the reasoning that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,7 +27,7 @@ const SHORT_CHAIN: usize = 6;
 pub enum Level {
     /// Each value follows from one rule or clue, given what single rules and clues rule out. Nothing is supposed.
     Easy,
-    /// It needs pencil marks that build on one another, or suppositions that fail within six links.
+    /// It needs pencil marks that build on one another, or suppositions that fail within a few links.
     Medium,
     /// It needs longer chains, or cases.
     Hard,
@@ -103,8 +105,7 @@ impl Grader {
             // With two values to a variable, there are no pencil marks.
             Level::Easy if prober.sizes.iter().all(|&size| size <= 2) => prober.try_out(&reasons)?,
             Level::Easy => place_singles(&mut prober, &reasons)?,
-            Level::Medium => suppose(&mut prober, &reasons, solution, Some(SHORT_CHAIN))?,
-            Level::Hard => suppose(&mut prober, &reasons, solution, None)?,
+            _ => suppose(&mut prober, &reasons, solution, level)?,
         }
         Ok(tutor.visible().filter(|&variable| prober.size_now(variable) > 1).collect())
     }
@@ -152,8 +153,8 @@ fn place_singles(prober: &mut Prober<'_>, reasons: &[usize]) -> Result<()> {
     }
 }
 
-/// Propagates, and rules out each wrong value whose supposition fails within the longest chain allowed.
-fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], longest: Option<usize>) -> Result<()> {
+/// Propagates, and rules out each wrong value whose supposition fails as soon as the level demands.
+fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], level: Level) -> Result<()> {
     let reading = Reading { floor: 2, has_pencil_marks: true, tried: &[] };
     prober.try_out(reasons)?;
     let mut has_gained = true;
@@ -163,10 +164,11 @@ fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], longest
             if solution[variable] == value || !prober.is_undecided(atom) {
                 continue;
             }
+            let is_binary = prober.tutor.model.declaration_of(variable).domain.size() == 2;
+            let longest = if is_binary { SHORT_CHAIN } else { SHORT_CHAIN_OF_MARKS };
             let is_refuted = !prober.suppose(atom)?
-                && longest.is_none_or(|longest| {
-                    Chain::read(prober, Goal::Fails(atom), reading).length(prober.tutor.switchable) <= longest
-                });
+                && (level == Level::Hard
+                    || Chain::read(prober, Goal::Fails(atom), reading).length(prober.tutor.switchable) <= longest);
             prober.engine.undo_to(2);
             if is_refuted {
                 has_gained = prober.engine.domains.assert_because([!atom], &[]).is_ok() && prober.engine.propagate()?;

@@ -11,6 +11,7 @@ mod counts;
 mod deducer;
 mod grader;
 mod inference;
+mod lemmas;
 mod marks;
 mod mistakes;
 mod names;

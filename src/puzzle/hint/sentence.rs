@@ -1,8 +1,13 @@
 //! Puts a step into words.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
 use super::chain::{Claim, Grounds, Link};
 use super::counts::{self, plural, without_article};
 use super::inference::{Finding, Inference, Reasoning};
+use super::lemmas::plainest;
 use super::names::Names;
 use crate::diagnostic::text;
 
@@ -21,72 +26,76 @@ pub(super) struct Speaker<'a> {
 impl Speaker<'_> {
     /// A step's conclusions with their reason, and the lines of its chain if it has one.
     pub fn describe(&self, step: &Inference) -> (String, Vec<String>) {
-        let (first, end) = (&step.findings[0], &step.chain.end);
+        let statements = self.statements(&step.findings);
         if step.reasoning == Reasoning::Direct {
-            let link = |found: &Finding| Link {
-                variable: found.variable,
-                claim: Claim::Is(found.value),
-                grounds: found.grounds.clone(),
-                is_supposed: false,
-            };
-            let mut links: Vec<Link> = Vec::new();
-            for found in &step.findings {
-                let name = |variable: usize| self.names.variable(variable, "");
-                if links.iter().all(|earlier| name(earlier.variable) != name(found.variable)) {
-                    links.push(link(found));
-                }
-            }
-            links.sort_by_cached_key(|link| (self.cause(link, &self.known), link.variable));
-            let sentences: Vec<String> = self.clauses(&links, &mut self.known.clone(), false).map(sentence).collect();
-            let mut chain: Vec<String> = self.clauses(&step.chain.links, &mut self.known.clone(), true).collect();
-            chain.extend(
-                (!chain.is_empty()).then(|| format!("So {}", self.stated(&statements(&step.findings[..1]), ""))),
-            );
-            return (sentences.join(" "), chain.into_iter().map(sentence).collect());
+            return self.describe_direct(step, &statements);
         }
-        let conclusion = self.stated(&statements(&step.findings), "");
-        let opposite = if first.holds { "anything else" } else { "that" };
-        let headline = match step.reasoning {
-            Reasoning::Cases => format!("{conclusion}, because anything else fails in every case"),
-            _ if step.chain.links.is_empty() => format!("{conclusion}, because {opposite} would {}", self.broken(end)),
-            _ => format!("{conclusion}, because {opposite} would {}", self.broken(&foremost(end))),
+        let (mut chain, consequence) = self.refutation(step);
+        let opposite =
+            if statements.iter().all(|own| matches!(own.1, Claim::IsNot(_))) { "that" } else { "anything else" };
+        if !chain.is_empty() && statements.len() > 1 {
+            chain.push(sentence(format!("In the same way, {}", self.stated(&statements[1..], ""))));
+        }
+        (sentence(format!("{}, because {opposite} {consequence}", self.stated(&statements, ""))), chain)
+    }
+
+    fn describe_direct(&self, step: &Inference, statements: &[Statement]) -> (String, Vec<String>) {
+        let link = |(variable, claim): &Statement| {
+            let grounds = step.findings.iter().find(|found| found.variable == *variable)?.grounds.clone();
+            Some(Link { variable: *variable, claim: claim.clone(), grounds, is_supposed: false })
         };
-        let (mut chain, others) = (self.refutation(step), statements(&step.findings[1..]));
-        let others = others.into_iter().filter(|other| {
-            !first.holds || self.names.variable(other.0, "") != self.names.variable(first.variable, "")
+        let mut links: Vec<Link> = statements.iter().filter_map(link).collect();
+        let causes: Vec<String> = links.iter().map(|link| self.cause(link, &self.known)).collect();
+        links.sort_by_cached_key(|link| {
+            let own = self.cause(link, &self.known);
+            causes.iter().position(|cause| *cause == own)
         });
-        let others: Vec<Statement> = others.collect();
-        if !chain.is_empty() && !others.is_empty() {
-            chain.push(sentence(format!("In the same way, {}", self.stated(&others, ""))));
-        }
-        (sentence(headline), chain)
+        let text: Vec<String> =
+            self.clauses(&links, &mut self.known.clone(), false).into_iter().map(sentence).collect();
+        let mut chain = self.clauses(&step.chain.links, &mut self.known.clone(), true);
+        chain.extend((!chain.is_empty()).then(|| format!("So {}", self.stated(&statements[..1], ""))));
+        (text.join(" "), chain.into_iter().map(sentence).collect())
     }
 
     /// The same for wrong entries. The chain is about the first.
     pub fn describe_mistake(&self, step: &Inference) -> (String, Vec<String>) {
-        let wrong = statements(&step.findings);
-        let (first, end) = (self.stated(&wrong[..1], ""), &step.chain.end);
-        let mut text = sentence(match step.supposed {
-            Some(_) if step.chain.links.is_empty() => {
-                format!("Mistake: {first}, because that would {}", self.broken(end))
-            }
-            Some(_) => format!("Mistake: {first}, because that would {}", self.broken(&foremost(end))),
-            None => format!("Mistake: {first}, because no solution is then left"),
-        });
+        let (wrong, (chain, consequence)) = (self.statements(&step.findings), self.refutation(step));
+        let opposite = if matches!(wrong[0].1, Claim::IsNot(_)) { "that" } else { "anything else" };
+        let consequence = if step.supposed.is_some() { &consequence } else { "would leave no solution" };
+        let mut text = sentence(format!("Mistake: {}, because {opposite} {consequence}", self.stated(&wrong[..1], "")));
         if wrong.len() > 1 {
             text = format!("{text} {}", sentence(format!("Also, {}", self.stated(&wrong[1..], ""))));
         }
-        (text, self.refutation(step))
+        (text, chain)
     }
 
-    /// Suppose this, then that, which breaks this rule. It is empty if the rule breaks at once.
-    fn refutation(&self, step: &Inference) -> Vec<String> {
-        let (first, chain, mut known) = (&step.findings[0], &step.chain, self.known.clone());
-        if chain.links.is_empty() && step.reasoning != Reasoning::Cases {
-            return Vec::new();
+    /// One for each name, in the order of the findings.
+    fn statements(&self, findings: &[Finding]) -> Vec<Statement> {
+        let mut names = FxHashSet::default();
+        let statement = |first: &Finding| {
+            let own = findings.iter().filter(|found| found.variable == first.variable).map(|found| found.value);
+            let claim = if first.holds { Claim::Is(first.value) } else { Claim::IsNot(own.collect()) };
+            (first.variable, self.without_double_negation(first.variable, claim))
+        };
+        findings.iter().filter(|found| names.insert(self.names.variable(found.variable, ""))).map(statement).collect()
+    }
+
+    /// What cannot be "not a bridge" is a bridge or a double bridge.
+    fn without_double_negation(&self, variable: usize, claim: Claim) -> Claim {
+        let domain = &self.names.tutor.model.declaration_of(variable).domain;
+        match &claim {
+            Claim::IsNot(values) if self.names.value(variable, values[0]).starts_with("not ") => {
+                Claim::IsAmong(domain.values().filter(|value| !values.contains(value)).take(MOST_NAMED).collect())
+            }
+            _ => claim,
         }
+    }
+
+    /// Suppose this, then that, which breaks this rule: the lines, if it does not break at once, and the gist.
+    fn refutation(&self, step: &Inference) -> (Vec<String>, String) {
+        let (first, chain, mut known) = (&step.findings[0], &step.chain, self.known.clone());
         let (before, after) = chain.links.split_at(chain.links.partition_point(|link| !link.is_supposed));
-        let mut lines: Vec<String> = self.clauses(before, &mut known, true).collect();
+        let mut lines = self.clauses(before, &mut known, true);
         let (name, value) = (self.names.variable(first.variable, ""), |value| self.names.value(first.variable, value));
         let domain = &self.names.tutor.model.declaration_of(first.variable).domain;
         let other = || domain.values().find(|&other| other != first.value).filter(|_| domain.size() == 2);
@@ -95,47 +104,46 @@ impl Speaker<'_> {
             Some(supposed) => format!("Suppose {name} is {}", value(supposed)),
             None => format!("Suppose {name} is not {}", value(first.value)),
         });
-        lines.extend(self.clauses(after, &mut known, true).map(|clause| format!("Then {clause}")));
-        lines.push(match chain.end.was_tried {
-            true => format!("Every way to go on from there would {}", self.broken(&chain.end)),
-            false => format!("That would {}", self.broken(&chain.end)),
-        });
-        lines.into_iter().map(sentence).collect()
+        lines.extend(self.clauses(after, &mut known, true).into_iter().map(|clause| format!("Then {clause}")));
+        let mut end = plainest(self.names.tutor, &chain.end, None, &known);
+        let subject = if end.was_tried { "Every way to go on from there" } else { "That" };
+        lines.push(format!("{subject} would {}", self.broken(&end)));
+        match step.reasoning {
+            Reasoning::Cases => return (lines.into_iter().map(sentence).collect(), "fails in every case".to_owned()),
+            _ if chain.links.is_empty() => lines.clear(),
+            _ => end.reasons.truncate(1),
+        }
+        (lines.into_iter().map(sentence).collect(), format!("would {}", self.broken(&end)))
     }
 
     /// One clause for each run of links that have the same cause. In a chain, each builds on those before it.
-    fn clauses(
-        &self,
-        links: &[Link],
-        known: &mut [Option<i64>],
-        is_chain: bool,
-    ) -> impl Iterator<Item = String> + use<> {
-        let mut runs: Vec<(String, Vec<Statement>)> = Vec::new();
+    fn clauses(&self, links: &[Link], known: &mut [Option<i64>], is_chain: bool) -> Vec<String> {
+        let mut runs: Vec<(String, BTreeMap<usize, Claim>)> = Vec::new();
         for link in links {
-            let (cause, statement) = (self.cause(link, known), (link.variable, link.claim.clone()));
-            match runs.last_mut() {
-                Some((last, statements)) if *last == cause => {
-                    // A variable's last link says the most.
-                    statements.retain(|own| own.0 != link.variable || matches!(link.claim, Claim::IsNot(_)));
-                    statements.push(statement);
-                }
-                _ => runs.push((cause, vec![statement])),
-            }
+            let link = Link { claim: self.without_double_negation(link.variable, link.claim.clone()), ..link.clone() };
+            let cause = self.cause(&link, known);
             if let (Claim::Is(value), true) = (&link.claim, is_chain) {
                 known[link.variable] = Some(*value);
             }
+            match runs.last_mut().filter(|(last, _)| *last == cause) {
+                Some((_, claims)) => {
+                    let earlier = claims.remove(&link.variable);
+                    claims.insert(link.variable, link.claim.after(earlier));
+                }
+                None => runs.push((cause, [(link.variable, link.claim)].into())),
+            }
         }
-        let clause = |(cause, statements): (String, Vec<Statement>)| {
-            let (one, several) = (statements.len() == 1, statements.len() > 1);
-            let word = |word: &str| match word.split_once('|') {
-                Some((singular, _)) if one => singular.to_owned() + if word.ends_with(',') { "," } else { "" },
-                Some((_, plural)) if several => plural.to_owned(),
-                _ => word.to_owned(),
-            };
-            let cause = cause.split(' ').map(word).collect::<Vec<_>>().join(" ");
-            format!("{}, because {cause}", self.stated(&statements, &cause))
+        let clause = |(cause, claims): (String, BTreeMap<usize, Claim>)| {
+            let is_one = claims.len() == 1;
+            let words = cause.split(' ').map(|word| match word.split_once('|') {
+                Some((one, _)) if is_one => one.to_owned() + if word.ends_with(',') { "," } else { "" },
+                Some((_, several)) => several.to_owned(),
+                None => word.to_owned(),
+            });
+            let cause = words.collect::<Vec<_>>().join(" ");
+            format!("{}, because {cause}", self.stated(&claims.into_iter().collect::<Vec<_>>(), &cause))
         };
-        runs.into_iter().map(clause).collect::<Vec<_>>().into_iter()
+        runs.into_iter().map(clause).collect()
     }
 
     /// Such as `r1c1 and r1c2 are shaded`. The context chooses among a variable's names.
@@ -159,30 +167,27 @@ impl Speaker<'_> {
 
     /// For one variable, and for several.
     fn predicate(&self, variable: usize, claim: &Claim) -> [String; 2] {
-        let several = |word: &str| {
-            let (negation, rest) = word.strip_prefix("not ").map_or(("", word), |rest| ("not ", rest));
-            without_article(rest).map_or(word.to_owned(), |thing| format!("{negation}{}", plural(thing)))
-        };
         let (verbs, values) = match claim {
             Claim::Is(value) => (["is", "are"], std::slice::from_ref(value)),
-            Claim::IsAmong(values) => (["is", "are each"], &values[..]),
+            Claim::IsAmong(values) => (["is", if values.len() > 1 { "are each" } else { "are" }], &values[..]),
             Claim::IsNot(values) => (["cannot be"; 2], &values[..]),
         };
         let words: Vec<String> = values.iter().map(|&value| self.names.value(variable, value)).collect();
-        match (&words[..], claim) {
-            ([only], Claim::IsNot(_)) if only.starts_with("not ") => {
-                let thing = &only["not ".len()..];
-                [format!("must be {thing}"), format!("must be {}", several(thing))]
-            }
-            ([only], _) => [format!("{} {only}", verbs[0]), format!("{} {}", verbs[1], several(only))],
-            _ => verbs.map(|verb| format!("{verb} {}", alternatives(&words))),
-        }
+        let [only] = &words[..] else { return verbs.map(|verb| format!("{verb} {}", alternatives(&words))) };
+        let (negation, rest) = only.strip_prefix("not ").map_or(("", &only[..]), |rest| ("not ", rest));
+        let several = without_article(rest).map_or(only.clone(), |thing| format!("{negation}{}", plural(thing)));
+        [format!("{} {only}", verbs[0]), format!("{} {several}", verbs[1])]
     }
 
     /// What follows `because`. A word such as `it|them` has yet to be chosen.
     fn cause(&self, link: &Link, known: &[Option<i64>]) -> String {
-        let (names, grounds) = (self.names, &link.grounds);
-        let Some(&first) = grounds.reasons.first() else { return "nothing else is left".to_owned() };
+        let (names, grounds) = match link.claim {
+            Claim::Is(value) => {
+                (self.names, &plainest(self.names.tutor, &link.grounds, Some((link.variable, value)), known))
+            }
+            _ => (self.names, &link.grounds),
+        };
+        let Some(&first) = grounds.reasons.first() else { return "all else has been ruled out".to_owned() };
         if grounds.was_tried {
             let opposite = if matches!(link.claim, Claim::IsNot(_)) { "that" } else { "anything else" };
             return format!("{opposite} would soon {}", self.broken(grounds));
@@ -194,7 +199,10 @@ impl Speaker<'_> {
                 match reasons.get(names.rank(link.variable, value)).or(reasons.last()) {
                     Some(reason) => {
                         let rest = reason.strip_suffix(&format!(" {}", names.variable(link.variable, "")));
-                        Some(rest.map_or_else(|| reason.clone(), |rest| format!("{rest} it|them")))
+                        Some(
+                            rest.filter(|rest| !rest.ends_with(" at") && !rest.ends_with(" from"))
+                                .map_or_else(|| reason.clone(), |rest| format!("{rest} it|them")),
+                        )
                     }
                     None if !name.is_thing => None,
                     None if grounds.is_only_place => {
@@ -245,20 +253,6 @@ impl Speaker<'_> {
         }
         (things, statements)
     }
-}
-
-/// The values that one variable cannot have are named together.
-fn statements(findings: &[Finding]) -> Vec<Statement> {
-    let claim = |own: &[Finding]| match own.iter().find(|found| found.holds) {
-        Some(found) => Claim::Is(found.value),
-        None => Claim::IsNot(own.iter().map(|found| found.value).collect()),
-    };
-    findings.chunk_by(|one, other| one.variable == other.variable).map(|own| (own[0].variable, claim(own))).collect()
-}
-
-/// Only the first of the reasons.
-fn foremost(grounds: &Grounds) -> Grounds {
-    Grounds { reasons: grounds.reasons.iter().copied().take(1).collect(), ..Grounds::default() }
 }
 
 fn given(things: Vec<String>, statements: Vec<String>) -> String {

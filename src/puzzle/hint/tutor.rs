@@ -72,7 +72,8 @@ impl Tutor {
             Premise::Clue(clue) if model.clues[clue].placement().is_some() => true,
             premise => model.wording.premises.get(&premise).is_some_and(|phrasing| phrasing.is_obvious),
         };
-        reasons.sort_by_key(|reason| (is_background(reason), reason.is_global, reason.variables.len()));
+        reasons
+            .sort_by_key(|reason| (is_background(reason), reason.is_global, reason.variables.len(), !reason.is_lemma));
         let switchable = reasons.partition_point(|reason| !is_background(reason));
         let switched = strengthened(&model, &mut reasons, limits)?;
         let plan = Job { switched, dense: false, ..Job::new(&model, Vec::new()) }.compile(limits)?;
