@@ -12,10 +12,16 @@ use crate::search::{Learner, Searcher, Settings, Statistics, Step, minimal_confl
 /// Bounds on shrinking an argument: how many searches, and the work of each.
 const MOST_SHRINKING_SEARCHES: usize = 32;
 const SHRINKING_WORK: u64 = 20_000;
-/// The work of looking for cases that can be written down.
-const SPELLING_WORK: u64 = 6_000_000;
+
 /// The shortest of this many arguments is taken.
 const MOST_SPELLED: usize = 4;
+
+pub(super) enum Refutation {
+    /// A few reasons that make the supposition impossible.
+    By(Vec<usize>),
+    Counterexample(Vec<i64>),
+    TooLong,
+}
 
 /// A search with clause learning, which keeps what it learns from step to step.
 pub(super) struct Refuter<'a> {
@@ -36,15 +42,22 @@ impl<'a> Refuter<'a> {
         self.learner.add_clause(vec![fact]);
     }
 
-    /// A few reasons that make a supposition impossible, or else a solution in which it holds.
-    pub fn refute(&mut self, supposition: Atom) -> Result<std::result::Result<Vec<usize>, Vec<i64>>> {
+    pub fn work(&self) -> u64 {
+        self.learner.work()
+    }
+
+    /// Searches for a solution in which the supposition holds.
+    pub fn refute(&mut self, supposition: Atom, work: u64) -> Result<Refutation> {
         let all: Vec<usize> = (0..self.tutor.reasons.len()).collect();
-        if let Some(reasons) = self.core(supposition, &all, u64::MAX)? {
-            return self.shrink(supposition, reasons).map(Ok);
-        }
-        let mut solution = Vec::new();
-        self.learner.read(&mut solution);
-        Ok(Err(solution))
+        Ok(match self.search(supposition, &all, work)? {
+            Step::Exhausted => Refutation::By(self.shrink(supposition, self.core(&all))?),
+            Step::Paused => Refutation::TooLong,
+            Step::Solution => {
+                let mut solution = Vec::new();
+                self.learner.read(&mut solution);
+                Refutation::Counterexample(solution)
+            }
+        })
     }
 
     /// The reasons that are always on cost a reader nothing, so they go only if a refutation happens to
@@ -59,26 +72,29 @@ impl<'a> Refuter<'a> {
                 return Ok(None);
             }
             let trial = [fewer, &background].concat();
-            let Some(core) = self.core(supposition, &trial, SHRINKING_WORK)? else { return Ok(None) };
+            if self.search(supposition, &trial, SHRINKING_WORK)? != Step::Exhausted {
+                return Ok(None);
+            }
             let used;
-            (used, background) = split(core);
+            (used, background) = split(self.core(&trial));
             Ok(Some(used))
         })?;
         Ok([needed, background].concat())
     }
 
-    /// Those of the reasons that make a supposition impossible, if that is shown within the work allowed.
-    fn core(&mut self, supposition: Atom, reasons: &[usize], work: u64) -> Result<Option<Vec<usize>>> {
+    fn search(&mut self, supposition: Atom, reasons: &[usize], work: u64) -> Result<Step> {
         let switches = reasons.iter().map(|&reason| self.tutor.reasons[reason].switch);
         self.learner.start(&switches.chain([supposition]).collect::<Vec<_>>(), &self.tutor.limits);
-        if self.learner.advance(self.learner.work().saturating_add(work))? != Step::Exhausted {
-            return Ok(None);
-        }
+        Ok(self.learner.advance(self.learner.work().saturating_add(work))?)
+    }
+
+    /// Those of the reasons of the last search that made it fail.
+    fn core(&self, reasons: &[usize]) -> Vec<usize> {
         let mut core: Vec<usize> =
             self.learner.core().iter().filter_map(|&place| reasons.get(place as usize).copied()).collect();
         core.sort_unstable();
         core.dedup();
-        Ok(Some(core))
+        core
     }
 }
 
@@ -87,12 +103,13 @@ pub(super) fn spelled_refutation(
     prober: &mut Prober<'_>,
     reasons: &[usize],
     is_wrong: impl Fn(usize, i64) -> bool,
+    work: u64,
 ) -> Result<Option<((usize, i64), Chain)>> {
     prober.try_out(reasons)?;
     let mut suppositions = Vec::new();
-    let end = prober.engine.work() + SPELLING_WORK;
+    let end = prober.work() + work;
     for (variable, value) in prober.candidates().into_iter().filter(|&(variable, value)| is_wrong(variable, value)) {
-        if prober.engine.work() < end - SPELLING_WORK / 2 {
+        if prober.work() < end - work / 2 {
             prober.suppose(prober.atom(variable, value))?;
             let forced = prober.placed_above(2).count();
             prober.engine.undo_to(2);
@@ -102,7 +119,7 @@ pub(super) fn spelled_refutation(
     suppositions.sort_unstable();
     let mut found = Vec::new();
     for (_, (variable, value)) in suppositions {
-        if found.len() < MOST_SPELLED && prober.engine.work() < end {
+        if found.len() < MOST_SPELLED && prober.work() < end {
             let chain = spell_out(prober, prober.atom(variable, value), reasons, end)?;
             found.extend(chain.map(|chain| ((variable, value), chain)));
         }
@@ -118,7 +135,7 @@ fn spell_out(prober: &mut Prober<'_>, supposition: Atom, reasons: &[usize], end:
         let tried_before = tried.len();
         for (variable, value) in prober.candidates() {
             let case = prober.atom(variable, value);
-            if has_failed || prober.engine.work() > end || !prober.is_undecided(case) {
+            if has_failed || prober.work() > end || !prober.is_undecided(case) {
                 continue;
             }
             let graph = (!prober.suppose(case)?).then(|| prober.graph(Goal::Fails(case), 2));

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cases::{Refuter, spelled_refutation};
+use super::cases::{Refutation, Refuter, spelled_refutation};
 use super::chain::{Chain, Grounds, Reading};
 use super::inference::{Finding, Inference, Reasoning, difficulty};
 use super::names::Names;
@@ -15,6 +15,11 @@ use crate::search::Statistics;
 
 /// The work after which each kind of trial makes do with what it has found.
 const TRIAL_WORK: u64 = 1_500_000;
+/// After this much work a path is hurried: it tries less, keeps its pencil marks, and wants each step to place.
+const LONG_PATH: u64 = 120_000_000;
+const HURRY: u64 = 5;
+/// More pencil marks than this are always kept, and not worked out again for each step.
+const MOST_MARKS: usize = 4000;
 /// A placement with this few reasons ends the hunt for one with fewer.
 const SHORT_ENOUGH: usize = 3;
 /// The placements of one set of reasons that are explained.
@@ -25,6 +30,8 @@ const MOST_SHRUNK: usize = 3;
 /// A supposition counts as this many times as long if its failure places nothing.
 const FRUITLESS: usize = 3;
 
+/// A step on more different reasons than this makes only one placement.
+const MOST_MERGED: usize = 4;
 /// Of all that a global rule places, one step has only so many, which lie together.
 const MOST_AT_ONCE: usize = 10;
 
@@ -59,11 +66,14 @@ pub(super) struct Deducer<'a> {
     reasons_on: Vec<Vec<usize>>,
     /// For a reason that places nothing alone: whether it narrows anything. `None` if not known.
     narrows: Vec<Option<bool>>,
+    /// Just one only if there is no other.
     solutions: Vec<Vec<i64>>,
+    /// Some facts are pencil marks that no step has stated.
+    has_kept_marks: bool,
 }
 
 impl<'a> Deducer<'a> {
-    /// Starts from some facts. One or more solutions are known that agree with them.
+    /// Starts from some facts, given the only solution that agrees with them, or two of several.
     pub fn new(names: &'a Names<'a>, facts: Vec<Atom>, solutions: Vec<Vec<i64>>) -> Result<Deducer<'a>> {
         let (tutor, model) = (names.tutor, &names.tutor.model);
         let mut open: Vec<bool> = (0..model.variable_count()).map(|variable| model.is_visible(variable)).collect();
@@ -84,8 +94,20 @@ impl<'a> Deducer<'a> {
         prober.establish([])?;
         entered.iter().for_each(|&variable| open[variable] = false);
         let (all, narrows) = ((0..tutor.switchable).collect(), vec![None; tutor.switchable]);
-        let mut deducer =
-            Deducer { tutor, names, prober, refuter: None, facts, open, evident, all, reasons_on, narrows, solutions };
+        let mut deducer = Deducer {
+            tutor,
+            names,
+            prober,
+            refuter: None,
+            facts,
+            open,
+            evident,
+            all,
+            reasons_on,
+            narrows,
+            solutions,
+            has_kept_marks: false,
+        };
         let namesakes = deducer.namesakes(&entered);
         deducer.evident.extend(namesakes);
         Ok(deducer)
@@ -100,21 +122,47 @@ impl<'a> Deducer<'a> {
         !self.open.contains(&true)
     }
 
+    fn is_hurried(&self) -> bool {
+        self.prober.work() + self.refuter.as_ref().map_or(0, Refuter::work) > LONG_PATH
+    }
+
+    fn effort(&self) -> u64 {
+        if self.is_hurried() { TRIAL_WORK / HURRY } else { TRIAL_WORK }
+    }
+
     /// `None` once nothing more is forced.
     pub fn next_step(&mut self) -> Result<Option<Inference>> {
         self.tutor.limits.check()?;
         let Some(mut step) = self.easiest()? else { return Ok(None) };
         let fact = |found: &Finding| self.prober.atom(found.variable, found.value).signed(found.holds);
-        let (facts, sizes): (Vec<Atom>, _) = (step.findings.iter().map(fact).collect(), self.prober.sizes.clone());
+
+        self.establish(step.findings.iter().map(fact).collect())?;
+        step.rests_on_all |= self.has_kept_marks;
+        let placed: Vec<usize> = step.findings.iter().filter(|found| found.holds).map(|found| found.variable).collect();
+        placed.iter().for_each(|&variable| self.open[variable] = false);
+        step.findings.extend(self.namesakes(&placed));
+        Ok(Some(step))
+    }
+
+    fn establish(&mut self, facts: Vec<Atom>) -> Result<()> {
+        let sizes = self.prober.sizes.clone();
         self.facts.extend(&facts);
         self.prober.establish(facts)?;
         for variable in (0..sizes.len()).filter(|&variable| sizes[variable] != self.prober.sizes[variable]) {
             self.reasons_on[variable].iter().for_each(|&reason| self.narrows[reason] = None);
         }
-        let placed: Vec<usize> = step.findings.iter().filter(|found| found.holds).map(|found| found.variable).collect();
-        placed.iter().for_each(|&variable| self.open[variable] = false);
-        step.findings.extend(self.namesakes(&placed));
-        Ok(Some(step))
+        Ok(())
+    }
+
+    /// Makes facts of all that the reasons rule out together, if working that out again would take too long.
+    fn keep_marks(&mut self) -> Result<()> {
+        let places_nothing = self.prober.placements(&self.all, &self.open)?.is_empty();
+        let marks: Vec<Atom> = self.prober.changes_above(0).map(|(_, event)| event.atom).collect();
+        if places_nothing && (self.has_kept_marks || self.is_hurried() || marks.len() > MOST_MARKS) {
+            self.has_kept_marks = true;
+            self.establish(marks)?;
+        }
+        Ok(())
     }
 
     /// Places the variables that are spoken of as one with these, as the pieces of a long bridge are.
@@ -136,6 +184,7 @@ impl<'a> Deducer<'a> {
         {
             return Ok(Some(step));
         }
+        self.keep_marks()?;
         if let Some(step) = self.by_supposition()? {
             return Ok(Some(step));
         }
@@ -179,7 +228,7 @@ impl<'a> Deducer<'a> {
         if let Some(found) = self.by_two_reasons()? {
             return Ok(Some(found));
         }
-        let end = self.prober.engine.work() + TRIAL_WORK;
+        let end = self.prober.work() + self.effort();
         let (mut best, mut seen) = (with_all, FxHashSet::default());
         for centre in (0..all.len()).map(Some).chain([None]) {
             if best.1.len() <= SHORT_ENOUGH && best.1.len() < all.len() {
@@ -187,7 +236,7 @@ impl<'a> Deducer<'a> {
             }
             let reasons = centre.map_or_else(|| all.clone(), |centre| self.neighbours(centre));
             let is_idle = reasons.iter().all(|&reason| self.narrows[reason] == Some(false));
-            if centre.is_some() && (is_idle || self.prober.engine.work() > end) {
+            if centre.is_some() && (is_idle || self.prober.work() > end) {
                 continue;
             }
             let placements = self.prober.placements(&reasons, &self.open)?.into_iter().take(PLACEMENTS_TRIED);
@@ -206,13 +255,13 @@ impl<'a> Deducer<'a> {
 
     /// Two reasons do more than each alone only if one of them narrows a variable of the other.
     fn by_two_reasons(&mut self) -> Result<Option<Placement>> {
-        let end = self.prober.engine.work() + TRIAL_WORK;
+        let end = self.prober.work() + self.effort();
         for first in 0..self.narrows.len() {
             if self.narrows[first] != Some(true) {
                 continue;
             }
             for second in self.neighbours(first) {
-                if self.prober.engine.work() > end {
+                if self.prober.work() > end {
                     return Ok(None);
                 }
                 if (second > first || self.narrows[second] != Some(true))
@@ -234,7 +283,9 @@ impl<'a> Deducer<'a> {
         let kinds: FxHashSet<usize> = reasons.iter().map(|&reason| self.names.kind(reason)).collect();
         let chain = Chain::read(&mut self.prober, goal, if kinds.len() < SHORT_ENOUGH { BRIEF } else { WHOLE });
         let mut findings = vec![Finding::new(found, true, &chain)];
-        if let Some(&first) = chain.end.reasons.first().filter(|_| chain.links.is_empty() && !reasons.is_empty()) {
+        if let Some(&first) =
+            chain.end.reasons.first().filter(|_| chain.links.is_empty() && (1..=MOST_MERGED).contains(&kinds.len()))
+        {
             let kind = self.names.kind(first);
             let is_kin = |&reason: &usize| self.names.kind(reason) == kind || reasons.contains(&reason);
             let kin: Vec<usize> = self.all.iter().copied().filter(is_kin).collect();
@@ -256,7 +307,14 @@ impl<'a> Deducer<'a> {
             }
         }
         let weight = chain.weight(self.tutor.switchable);
-        Ok(Some(Inference { findings, reasoning: Reasoning::Direct, supposed: None, chain, weight }))
+        Ok(Some(Inference {
+            findings,
+            reasoning: Reasoning::Direct,
+            supposed: None,
+            chain,
+            weight,
+            rests_on_all: false,
+        }))
     }
 
     fn distance(&self, one: usize, other: usize) -> Option<u64> {
@@ -281,12 +339,18 @@ impl<'a> Deducer<'a> {
     fn by_supposition(&mut self) -> Result<Option<Inference>> {
         let mut best: Option<(usize, Inference)> = None;
         for (cost, (variable, value), used) in self.refutations()?.into_iter().take(MOST_SHRUNK) {
+            if self.is_hurried() && (cost == FRUITLESS || best.is_some()) {
+                continue;
+            }
             let Some(chain) = refutation(&mut self.prober, variable, value, used)? else { continue };
             let weight = chain.length(self.tutor.switchable);
             if best.as_ref().is_none_or(|best| cost * weight < best.0) {
                 let findings = vec![self.denial(variable, value, &chain)];
                 let (reasoning, supposed) = (Reasoning::Supposition, Some(value));
-                best = Some((cost * weight, Inference { findings, reasoning, supposed, chain, weight }));
+                best = Some((
+                    cost * weight,
+                    Inference { findings, reasoning, supposed, chain, weight, rests_on_all: false },
+                ));
             }
         }
         best.map(|(_, step)| self.with_parallels(step)).transpose()
@@ -298,10 +362,10 @@ impl<'a> Deducer<'a> {
         let reasons = step.chain.used[..step.chain.weight(switchable)].to_vec();
         let broken = |chain: &Chain| chain.end.reasons.first().map(|&reason| self.names.kind(reason));
         self.prober.try_out(&reasons)?;
-        let end = self.prober.engine.work() + TRIAL_WORK / 4;
+        let end = self.prober.work() + self.effort() / 4;
         for (variable, value) in self.prober.candidates() {
             let is_possible = self.solutions.iter().any(|solution| solution[variable] == value);
-            let is_enough = self.prober.engine.work() > end || step.findings.len() == 2 * MOST_AT_ONCE;
+            let is_enough = self.prober.work() > end || step.findings.len() == 2 * MOST_AT_ONCE;
             if is_possible || is_enough || (variable, Some(value)) == (first, step.supposed) {
                 continue;
             }
@@ -326,12 +390,12 @@ impl<'a> Deducer<'a> {
     /// The most promising suppositions that fail, each with the cost of a link and the reasons that took part.
     #[expect(clippy::type_complexity)]
     fn refutations(&mut self) -> Result<Vec<(usize, (usize, i64), Vec<usize>)>> {
-        let prober = &mut self.prober;
+        let (effort, prober) = (self.effort(), &mut self.prober);
         prober.try_out(&self.all)?;
-        let (end, mut sizes) = (prober.engine.work() + TRIAL_WORK, FxHashMap::default());
+        let (end, mut sizes) = (prober.work() + effort, FxHashMap::default());
         let mut failed = Vec::new();
         for (variable, value) in prober.candidates() {
-            if !failed.is_empty() && prober.engine.work() > end {
+            if !failed.is_empty() && prober.work() > end {
                 break;
             }
             if self.solutions.iter().all(|solution| solution[variable] != value) {
@@ -354,7 +418,7 @@ impl<'a> Deducer<'a> {
                 weighed.push((cost, (variable, value), prober.blame(Goal::Fails(atom))));
             }
             prober.engine.undo_to(2);
-            if weighed.iter().filter(|(cost, ..)| *cost == 1).count() == MOST_SHRUNK {
+            if weighed.iter().filter(|(cost, ..)| *cost == 1).count() == MOST_SHRUNK || prober.work() > end + effort {
                 break;
             }
         }
@@ -369,15 +433,25 @@ impl<'a> Deducer<'a> {
         let is_wrong = |variable: usize, value: i64| {
             sizes[variable] == 2 && self.solutions.iter().all(|solution| solution[variable] != value)
         };
-        Ok(spelled_refutation(&mut self.prober, &self.all, is_wrong)?.map(|((variable, value), chain)| {
+        let work = 4 * self.effort();
+        Ok(spelled_refutation(&mut self.prober, &self.all, is_wrong, work)?.map(|((variable, value), chain)| {
             let (findings, weight) = (vec![self.denial(variable, value, &chain)], chain.length(self.tutor.switchable));
-            Inference { findings, reasoning: Reasoning::Cases, supposed: Some(value), chain, weight }
+            Inference {
+                findings,
+                reasoning: Reasoning::Cases,
+                supposed: Some(value),
+                chain,
+                weight,
+                rests_on_all: false,
+            }
         }))
     }
 
     /// Searches for a solution in which a variable is not as in all those known. If there is none,
     /// the value is forced; if there is one, fewer variables are left to ask about.
     fn by_search(&mut self) -> Result<Option<Inference>> {
+        // With one solution the answer is known, and the search only looks for the reasons.
+        let work = if self.solutions.len() == 1 { 2 * self.effort() } else { u64::MAX };
         let refuter = self.refuter.get_or_insert_with(|| Refuter::new(self.tutor));
         self.facts.drain(..).for_each(|fact| refuter.establish(fact));
         self.prober.try_out(&self.all)?;
@@ -389,9 +463,10 @@ impl<'a> Deducer<'a> {
                 continue;
             }
             let otherwise = !self.prober.atom(variable, value);
-            let used = match refuter.refute(otherwise)? {
-                Ok(used) => used,
-                Err(solution) => {
+            let (used, rests_on_all) = match refuter.refute(otherwise, work)? {
+                Refutation::By(used) => (used, false),
+                Refutation::TooLong => (self.reasons_on[variable].clone(), true),
+                Refutation::Counterexample(solution) => {
                     self.solutions.push(solution);
                     continue;
                 }
@@ -401,7 +476,15 @@ impl<'a> Deducer<'a> {
                 Chain { end: Grounds { reasons, was_tried: true, ..Grounds::default() }, used, links: Vec::new() };
             let (findings, weight) =
                 (vec![Finding::new((variable, value), true, &chain)], chain.length(self.tutor.switchable));
-            return Ok(Some(Inference { findings, reasoning: Reasoning::Cases, supposed: None, chain, weight }));
+            let weight = if rests_on_all { self.tutor.switchable } else { weight };
+            return Ok(Some(Inference {
+                findings,
+                reasoning: Reasoning::Cases,
+                supposed: None,
+                chain,
+                weight,
+                rests_on_all,
+            }));
         }
         Ok(None)
     }

@@ -43,6 +43,8 @@ pub(super) struct Inference {
     pub chain: Chain,
     /// How many things must be held in mind.
     pub weight: usize,
+    /// It needs more reasons than its findings list, so all are to be cited.
+    pub rests_on_all: bool,
 }
 
 impl Inference {

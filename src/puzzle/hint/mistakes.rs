@@ -69,7 +69,14 @@ impl Review {
         let mut findings: Vec<Finding> = self.wrong.iter().flat_map(denials).collect();
         findings.sort_by_key(|found| best.as_ref().is_none_or(|best| best.0.0 != found.variable));
         let (supposed, chain) = best.map_or((None, unexplained), |((_, value), chain)| (Some(value), chain));
-        Ok(Inference { findings, reasoning: Reasoning::Supposition, supposed, weight: chain.length(switchable), chain })
+        Ok(Inference {
+            findings,
+            reasoning: Reasoning::Supposition,
+            supposed,
+            weight: chain.length(switchable),
+            chain,
+            rests_on_all: false,
+        })
     }
 }
 

@@ -5,13 +5,15 @@
 
 use super::tutor::Tutor;
 use crate::diagnostic::Result;
-use crate::engine::{Analysis, Atom, Domains, Engine, Event, ImplicationGraph, Var, Wake};
+use crate::engine::{Analysis, Atom, Cause, Domains, Engine, Event, ImplicationGraph, Var, Wake};
 use crate::search::minimal_conflict;
 
 /// Only variables whose values lie this close together are supposed to have each of them.
 const WIDEST_SPAN: u64 = 1024;
-/// A list of reasons that takes more trials than this to shrink is too long to make a good hint anyway.
-const MOST_TRIALS: usize = 100;
+/// A list of reasons that takes more work than this to shrink is too long to make a good hint anyway.
+const SHRINKING_WORK: u64 = 1_000_000;
+/// What tracing an event costs, and what each earlier event of the same wide variable adds to that.
+const TRACING_WORK: (u64, u64) = (20, 12);
 pub(super) const SUPPOSITION: u32 = u32::MAX;
 
 /// What some reasons are to show.
@@ -30,14 +32,21 @@ pub(super) struct Prober<'a> {
     background: Vec<usize>,
     /// The size of each model variable's domain with no reason on trial.
     pub sizes: Vec<u64>,
+    /// The work that the engine does not count.
+    spent: u64,
 }
 
 impl<'a> Prober<'a> {
     pub fn new(tutor: &'a Tutor, background: Vec<usize>, facts: impl IntoIterator<Item = Atom>) -> Result<Prober<'a>> {
         let mut engine = tutor.plan.engine.clone();
         engine.may_rest = false;
-        let mut prober = Prober { tutor, engine, analysis: Analysis::default(), background, sizes: Vec::new() };
+        let mut prober =
+            Prober { tutor, engine, analysis: Analysis::default(), background, sizes: Vec::new(), spent: 0 };
         prober.establish(facts).map(|()| prober)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.engine.work() + self.spent
     }
 
     pub fn domains(&self) -> &Domains {
@@ -81,7 +90,10 @@ impl<'a> Prober<'a> {
     pub fn assume(&mut self, atoms: impl IntoIterator<Item = (Atom, u32)>) -> Result<bool> {
         self.engine.open_level();
         let is_allowed = atoms.into_iter().all(|(atom, note)| self.engine.domains.decide(atom, note).is_ok());
-        Ok(is_allowed && self.engine.propagate()?)
+        let is_consistent = is_allowed && self.engine.propagate()?;
+        let events = self.domains().events_above(self.domains().level() - 1);
+        self.spent += events.iter().map(|event| u64::from(event.depth)).sum::<u64>();
+        Ok(is_consistent)
     }
 
     pub fn suppose(&mut self, atom: Atom) -> Result<bool> {
@@ -130,19 +142,19 @@ impl<'a> Prober<'a> {
             Goal::Follows(atom) => facts.push(atom),
             Goal::Fails(_) => self.engine.explain_conflict(&mut facts),
         }
-        self.analysis.implication_graph(&mut self.engine, &facts, floor)
+        let graph = self.analysis.implication_graph(&mut self.engine, &facts, floor);
+        let events = graph.nodes.iter().map(|node| self.engine.domains.event(node.place));
+        self.spent += events.map(|event| TRACING_WORK.0 + TRACING_WORK.1 * u64::from(event.depth)).sum::<u64>();
+        graph
     }
 
     /// The switchable reasons that took part in just reaching the goal.
     pub fn blame(&mut self, goal: Goal) -> Vec<usize> {
-        let notes = match goal {
-            Goal::Follows(atom) => self.analysis.blame(&mut self.engine, &[atom]),
-            Goal::Fails(_) => self.analysis.blame_conflict(&mut self.engine),
-        };
-        let mut reasons: Vec<usize> = notes.into_iter().map(|note| note as usize).collect();
-        reasons.retain(|&reason| reason < self.tutor.switchable);
+        let graph = self.graph(goal, 1);
+        let events = graph.nodes.iter().map(|node| self.domains().event(node.place));
+        let notes = events.filter(|event| event.cause == Cause::Decision).map(|event| event.note as usize);
+        let mut reasons: Vec<usize> = notes.filter(|&reason| reason < self.tutor.switchable).collect();
         reasons.sort_unstable();
-        reasons.dedup();
         reasons
     }
 
@@ -152,10 +164,9 @@ impl<'a> Prober<'a> {
         if !self.shows(goal, &reasons)? {
             return Ok(None);
         }
-        let mut trials = 0;
+        let end = self.work() + SHRINKING_WORK;
         let shrunk = minimal_conflict(reasons, |fewer| -> Result<_> {
-            trials += 1;
-            Ok((trials <= MOST_TRIALS && self.shows(goal, fewer)?).then(|| fewer.to_vec()))
+            Ok((self.work() < end && self.shows(goal, fewer)?).then(|| fewer.to_vec()))
         });
         shrunk.map(Some)
     }

@@ -235,8 +235,8 @@ impl Speaker<'_> {
         let Some(&first) = grounds.reasons.first() else { return "break the rules".to_owned() };
         let ((mut things, mut statements), name) = (self.sorted(&grounds.reasons), &self.names.reasons[first]);
         if grounds.was_tried {
-            things.extend(statements.iter().map(|statement| format!("the rule that {statement}")));
-            return format!("break {}{}", if things.len() > 1 { "one of " } else { "" }, few(things));
+            let statements = if things.is_empty() { statements } else { Vec::new() };
+            return format!("fail{}", given(things, statements));
         }
         let own = if name.is_thing { things.remove(0) } else { format!("the rule that {}", statements.remove(0)) };
         format!("break {own}{}", given(things, statements))

@@ -135,7 +135,10 @@ impl<'a> Walk<'a> {
                 let words = self.speaker.describe_mistake(&step);
                 (step, words)
             };
-            let conclusions = step.findings.iter().map(|found| conclusion(self.speaker.names.tutor, found)).collect();
+            let tutor = self.speaker.names.tutor;
+            let all: Vec<usize> = (0..tutor.reasons.len()).collect();
+            let cited = |found: &Finding| conclusion(tutor, found, if step.rests_on_all { &all } else { &found.used });
+            let conclusions = step.findings.iter().map(cited).collect();
             self.hints.steps.push(Hint { text, chain, conclusions });
             self.hints.footprints.push(footprint(self.speaker.names, &step));
             listener.iter_mut().zip(self.hints.steps.last()).try_for_each(|(each, hint)| each(hint))?;
@@ -150,7 +153,8 @@ impl<'a> Walk<'a> {
     fn finish(self, is_whole_path: bool) {
         if is_whole_path {
             let tutor = self.speaker.names.tutor;
-            self.hints.evident = self.deducer.evident.iter().map(|found| conclusion(tutor, found)).collect();
+            self.hints.evident =
+                self.deducer.evident.iter().map(|found| conclusion(tutor, found, &found.used)).collect();
         }
         self.hints.difficulty = Some(difficulty(self.difficulties));
         self.hints.statistics += self.deducer.statistics();
@@ -166,7 +170,7 @@ fn facts(tutor: &Tutor, entered: &Entered) -> Result<Vec<Atom>> {
     Ok(facts)
 }
 
-fn conclusion(tutor: &Tutor, found: &Finding) -> Conclusion {
+fn conclusion(tutor: &Tutor, found: &Finding, reasons: &[usize]) -> Conclusion {
     let (model, declaration) = (&tutor.model, tutor.model.declaration_of(found.variable));
     let cite = |premise: Premise| match premise {
         Premise::Rule(rule) => Citation::rule(model, rule),
@@ -177,7 +181,7 @@ fn conclusion(tutor: &Tutor, found: &Finding) -> Conclusion {
         at: declaration.indices(found.variable).iter().map(Constant::of).collect(),
         value: Constant::of(&model.term(found.variable).with_number(found.value)),
         holds: found.holds,
-        because: tutor.premises(&found.used).into_iter().map(cite).collect(),
+        because: tutor.premises(reasons).into_iter().map(cite).collect(),
     }
 }
 
