@@ -3,9 +3,10 @@
 import json
 import re
 import shutil
-from statistics import correlation, geometric_mean, mean, median
+from statistics import geometric_mean, mean, median
 
 from .harness import ROOT, Bench, Run, Word, duration, faster, require, row, run_once, table, timed
+from .hints import rank_correlation
 
 LEVELS = ["simple", "easy", "intermediate", "expert"]
 SEEDS = range(1, 6)
@@ -52,11 +53,6 @@ def hint_path(bench: Bench, puzzle: str, budget: float) -> tuple[Run, float]:
     summary = json.loads(ours.output.splitlines()[-1])
     require(summary["status"] == "solved", puzzle)
     return ours, summary["difficulty"]
-
-
-def ranks(values: list[float]) -> list[float]:
-    ordered = sorted(values)
-    return [ordered.index(value) + (ordered.count(value) - 1) / 2 for value in values]
 
 
 def generated(bench: Bench, genre: str, limit: float, *options: Word) -> float:
@@ -129,5 +125,5 @@ def run(bench: Bench) -> None:
     ratings = [[hint_path(bench, puzzle, 0)[1] for puzzle in puzzles] for puzzles in graded]
     table("Difficulty of 25 puzzles at each of qqwing's levels", *LEVELS, "Spearman's rank correlation")
     levels = [float(level) for level, rated in enumerate(ratings) for _ in rated]
-    rank_correlation = correlation(ranks(levels), ranks([rating for rated in ratings for rating in rated]))
-    row(*[f"{mean(rated):.2f}" for rated in ratings], f"{rank_correlation:.2f}")
+    agreement = rank_correlation(levels, [rating for rated in ratings for rating in rated])
+    row(*[f"{mean(rated):.2f}" for rated in ratings], f"{agreement:.2f}")

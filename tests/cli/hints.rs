@@ -48,6 +48,9 @@ fn every_grid_genre_is_solved_in_the_words_of_its_board() {
             let supposes = line.contains("Suppose") || line.contains("would break");
             assert!(!supposes || hints.level > Some(Level::Easy), "{name}: {line}");
         }
+        for step in hints.steps.iter().filter(|step| step.text.contains("fails in every case")) {
+            assert!(step.chain.iter().any(|line| line.starts_with("Suppose")), "{name}: {step}");
+        }
         assert!(hints.steps.is_empty() || hints.draw_step(0).unwrap().to_svg().starts_with("<svg"), "{name}");
         assert!(puzzle.is_solved_by(&hints.entries()).unwrap(), "{name}");
         seen += 1;

@@ -152,5 +152,5 @@ fn spell_out(prober: &mut Prober<'_>, supposition: Atom, reasons: &[usize], end:
             return Ok(None);
         }
     }
-    Ok(Some(Chain::read(prober, goal, Reading { floor: 0, has_pencil_marks: true, tried: &tried })))
+    Ok(Some(Chain::read(prober, goal, Reading { tried: &tried, ..Reading::WHOLE })))
 }

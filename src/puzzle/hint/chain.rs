@@ -67,7 +67,7 @@ pub(super) struct Chain {
 }
 
 /// How to read a chain.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Reading<'a> {
     /// What holds at this level needs no explaining.
     pub floor: u32,
@@ -75,6 +75,11 @@ pub(super) struct Reading<'a> {
     pub has_pencil_marks: bool,
     /// The places on the trail of the claims whose opposites were tried.
     pub tried: &'a [usize],
+}
+
+impl Reading<'_> {
+    pub const WHOLE: Reading<'static> = Reading { floor: 0, has_pencil_marks: true, tried: &[] };
+    pub const BRIEF: Reading<'static> = Reading { has_pencil_marks: false, ..Reading::WHOLE };
 }
 
 impl Chain {

@@ -155,7 +155,7 @@ fn place_singles(prober: &mut Prober<'_>, reasons: &[usize]) -> Result<()> {
 
 /// Propagates, and rules out each wrong value whose supposition fails as soon as the level demands.
 fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], level: Level) -> Result<()> {
-    let reading = Reading { floor: 2, has_pencil_marks: true, tried: &[] };
+    let reading = Reading { floor: 2, ..Reading::WHOLE };
     prober.try_out(reasons)?;
     let mut has_gained = true;
     while std::mem::take(&mut has_gained) {

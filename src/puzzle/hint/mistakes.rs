@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::chain::Chain;
-use super::deducer::refutation;
+use super::indirect::refutation;
 use super::inference::{Finding, Inference, Reasoning};
 use super::prober::{Goal, Prober};
 use crate::diagnostic::Result;

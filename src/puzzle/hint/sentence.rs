@@ -1,6 +1,6 @@
 //! Puts a step into words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -74,6 +74,7 @@ impl Speaker<'_> {
         let mut names = FxHashSet::default();
         let statement = |first: &Finding| {
             let own = findings.iter().filter(|found| found.variable == first.variable).map(|found| found.value);
+            let own = own.collect::<BTreeSet<i64>>().into_iter();
             let claim = if first.holds { Claim::Is(first.value) } else { Claim::IsNot(own.collect()) };
             (first.variable, self.without_double_negation(first.variable, claim))
         };
