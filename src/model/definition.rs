@@ -272,9 +272,9 @@ impl Model {
         }
     }
 
-    /// Whether some visible variables stand in rows and columns.
+    /// Whether some visible variables stand in rows and columns, or have been given names to be spoken by.
     pub(crate) fn has_board(&self) -> bool {
-        self.visible_declarations().any(Declaration::is_grid)
+        self.visible_declarations().any(Declaration::is_grid) || !self.wording.variables.is_empty()
     }
 
     pub(crate) fn term(&self, variable: usize) -> &Value {

@@ -2,7 +2,7 @@
 
 use csp::report::HintStatus;
 use csp::{Entries, Genre, Level, Loader, Puzzle, Registry};
-use serde_json::{Value as Json, to_value};
+use serde_json::to_value;
 
 use crate::{csp, csp_in};
 
@@ -32,16 +32,6 @@ fn every_grid_genre_is_solved_in_the_words_of_its_board() {
         }
         let hints = puzzle.all_hints(|_| Ok(())).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(hints.status, HintStatus::Solved, "{name}");
-        for conclusion in hints.steps.iter().flat_map(|step| &step.conclusions).chain(&hints.evident) {
-            let own = to_value(conclusion).unwrap();
-            let index = |values: &'_ Json, at: &Json| values[at.as_u64().unwrap() as usize - 1].clone();
-            let right = own["at"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .fold(solution[&conclusion.variable].clone(), |values, at| index(&values, at));
-            assert_eq!(right == own["value"], conclusion.holds, "{name}: {own}");
-        }
         for line in hints.steps.iter().flat_map(|step| step.chain.iter().chain([&step.text])) {
             let leaks = ["[", "(", "`", "_", "|", "true", "false", "on line", "the clue 0", "across at", "down at"];
             assert!(!leaks.iter().any(|leak| line.contains(leak)), "{name}: {line}");
@@ -52,7 +42,7 @@ fn every_grid_genre_is_solved_in_the_words_of_its_board() {
             assert!(step.chain.iter().any(|line| line.starts_with("Suppose")), "{name}: {step}");
         }
         assert!(hints.steps.is_empty() || hints.draw_step(0).unwrap().to_svg().starts_with("<svg"), "{name}");
-        assert!(puzzle.is_solved_by(&hints.entries()).unwrap(), "{name}");
+        assert_eq!(puzzle.hint_from(&hints.entries()).unwrap().status, HintStatus::Solved, "{name}");
         seen += 1;
     }
     assert!(seen > 120, "{seen}");

@@ -59,6 +59,10 @@ impl<'a> Board<'a> {
         for variable in (0..model.variable_count()).filter(|&variable| model.is_visible(variable)) {
             model.site_of(variable).into_iter().for_each(|site| variables.entry(site).or_default().push(variable));
         }
+        // A grid may begin with a row and a column 0, as a margin.
+        let margin = if variables.keys().any(|site| site.0 == 0) { 2 } else { 0 };
+        let variables: BTreeMap<Site, Vec<usize>> =
+            variables.into_iter().map(|(site, own)| ((site.0 + margin, site.1 + margin), own)).collect();
         let extent = |along: fn(&Site) -> i64| variables.keys().map(along).max().unwrap_or(0).max(0) as usize / 2;
         let (height, width) = (extent(|site| site.0), extent(|site| site.1));
         if height == 0 || width == 0 {
