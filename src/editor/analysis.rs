@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::cursor::{Cursor, Part};
 use super::declarations::{Declaration, Kind};
 use super::position::{Position, Ruler};
-use super::scopes::Scopes;
+use super::scopes::{LIBRARIES, Scopes};
 use crate::diagnostic::{Source, limit};
-use crate::lang::{Draft, Finding, Loader, Outline, Trouble};
+use crate::lang::{Draft, DraftFile, Finding, Loader, Trouble};
 use crate::model::{Registry, Value};
 use crate::render::rehearse;
 
@@ -20,6 +20,8 @@ pub struct Analysis {
     pub(super) text: String,
     /// Of nothing, if the text is too large.
     pub(super) draft: Draft,
+    /// The files that some statements can call without a `use`.
+    pub(super) libraries: Vec<DraftFile>,
     pub(super) scopes: Scopes,
 }
 
@@ -35,19 +37,22 @@ impl Analysis {
         if let Err(error) = rehearse(&draft.model) {
             draft.findings.push(Finding { trouble: Trouble::Mistake, error: error.into(), statement: None });
         }
-        let (main, used) = draft.files.split_last().expect("a draft has a file");
-        let mut scopes = Vec::new();
-        for file in used {
-            scopes.push(Scopes::new(file, &Outline::tolerant(&file.source.whole()), &scopes));
+        let (mut scopes, mut libraries) = (Scopes::of(&draft), Vec::new());
+        for (keyword, library) in LIBRARIES {
+            if scopes.statements(keyword).next().is_some() {
+                let mut lender = loader.draft(Source::new("", &format!("use {library}")));
+                scopes.borrow(keyword, &Scopes::of(&lender));
+                lender.files.pop();
+                libraries.extend(lender.files);
+            }
         }
-        let scopes = Scopes::new(main, &draft.outline, &scopes);
-        Analysis { registry: loader.registry().clone(), text: text.to_owned(), draft, scopes }
+        Analysis { registry: loader.registry().clone(), text: text.to_owned(), draft, libraries, scopes }
     }
 
     /// Whether the text uses the file at this path, itself or through others.
     #[cfg(feature = "cli")]
     pub(crate) fn uses(&self, path: &Path) -> bool {
-        let is_it = |file: &crate::lang::DraftFile| Path::new(&file.source.name).file_name() == path.file_name();
+        let is_it = |file: &DraftFile| Path::new(&file.source.name).file_name() == path.file_name();
         !self.draft.failed_uses.is_empty() || self.draft.files.iter().rev().skip(1).any(is_it)
     }
 
@@ -75,7 +80,7 @@ impl Analysis {
         let is_here = |own: &&Declaration| !own.is_imported && own.name.start as usize == word.start;
         let (name, after) = (&self.source().text[word.clone()], &self.source().text[word.end..]);
         self.scopes.declarations.iter().find(is_here).or_else(|| match part {
-            Part::Setting => self.settable().find(|parameter| parameter.name.text() == name),
+            Part::Setting => self.settable(word.start).find(|parameter| parameter.name.text() == name),
             // Before a colon is the name of a record's field.
             Part::Opening | Part::Value if !after.trim_start_matches(' ').starts_with(':') => self.resolve(word),
             _ => None,
@@ -97,9 +102,15 @@ impl Analysis {
         self.source().text[word.end..].trim_start_matches([' ', '\t']).starts_with('(')
     }
 
-    /// The parameters of the used files, wherever their `use` stands.
-    pub(super) fn settable(&self) -> impl Iterator<Item = &Declaration> {
-        self.scopes.declarations.iter().rev().filter(|own| own.is_imported && own.kind == Kind::Parameter)
+    pub(super) fn is_in_recipe(&self, offset: usize) -> bool {
+        self.scopes.statements("generate").any(|recipe| (recipe.start..=recipe.end).contains(&offset))
+    }
+
+    /// The parameters of the used files, wherever their `use` stands, and in a recipe the file's own too.
+    pub(super) fn settable(&self, offset: usize) -> impl Iterator<Item = &Declaration> {
+        let is_in_recipe = self.is_in_recipe(offset);
+        let parameters = self.scopes.declarations.iter().rev().filter(|own| own.kind == Kind::Parameter);
+        parameters.filter(move |own| own.is_imported || is_in_recipe)
     }
 
     /// Its first value, if it has run.

@@ -8,7 +8,7 @@ use super::cursor::{Cursor, Part};
 use super::declarations::{Declaration, Kind};
 use super::position::{Position, Range};
 use super::shape::record_in;
-use crate::lang::keywords::{INNER_WORDS, Keyword, STATEMENT_WORDS};
+use crate::lang::keywords::{INNER_WORDS, Keyword, RECIPE_FUNCTIONS, STATEMENT_WORDS};
 use crate::lang::{Genre, first_word};
 use crate::model::Record;
 
@@ -66,7 +66,7 @@ impl Analysis {
                 .chain(Genre::libraries())
                 .map(|genre| Completion::new(genre.name(), Kind::File, genre.summary(), genre.rules()))
                 .collect(),
-            Part::Setting => self.settable().map(declared).collect(),
+            Part::Setting => self.settable(start).map(declared).collect(),
             Part::Among(words) => words.iter().map(keyword).collect(),
             Part::Field(owner) => self.fields(owner, start),
             Part::Inert | Part::New | Part::File => Vec::new(),
@@ -76,7 +76,9 @@ impl Analysis {
     fn names(&self, offset: usize) -> impl Iterator<Item = Completion> {
         let own = self.scopes.visible(offset).filter(|own| own.name.text() != "_").take(MOST_NAMES).map(declared);
         let library = self.registry.definitions();
-        own.chain(library.map(|(name, own)| Completion::new(name, Kind::Function, &own.signature, &own.summary)))
+        let random = if self.is_in_recipe(offset) { RECIPE_FUNCTIONS } else { &[] };
+        own.chain(random.iter().map(keyword))
+            .chain(library.map(|(name, own)| Completion::new(name, Kind::Function, &own.signature, &own.summary)))
     }
 
     /// The fields of `owner`. If that has no value, as in a broken loop, those of every record in sight.
@@ -98,6 +100,10 @@ fn declared(declaration: &Declaration) -> Completion {
 }
 
 fn keyword(&(word, form, meaning): &Keyword) -> Completion {
-    let is_option = form.strip_prefix(word).is_some_and(|rest| rest.starts_with(':'));
-    Completion::new(word, if is_option { Kind::Option } else { Kind::Keyword }, form, meaning)
+    let kind = match form.strip_prefix(word).and_then(|rest| rest.chars().next()) {
+        Some(':') => Kind::Option,
+        Some('(') => Kind::Function,
+        _ => Kind::Keyword,
+    };
+    Completion::new(word, kind, form, meaning)
 }

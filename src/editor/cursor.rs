@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::scopes::block_around;
 use crate::diagnostic::Source;
-use crate::lang::keywords::{EXPECT_WORDS, Keyword, PREFER_OPTIONS, SHAPE_WORDS};
+use crate::lang::keywords::{EXPECT_WORDS, GENERATE_OPTIONS, Keyword, PREFER_OPTIONS, SHAPE_WORDS};
 use crate::lang::{Outline, Token, first_word, is_letter, tokens};
 use crate::render::OPTIONS;
 
@@ -19,7 +19,7 @@ pub(super) enum Part<'a> {
     New,
     /// After `use`.
     File,
-    /// After `set`.
+    /// After `set` or `reveal`.
     Setting,
     /// Only one of these can stand here.
     Among(&'static [Keyword]),
@@ -86,7 +86,7 @@ fn in_code<'a>(before: &[Token<'a>], follows_dot: bool) -> Part<'a> {
     match words[..] {
         [] | ["hidden"] | [.., "{"] => Part::Opening,
         ["use"] => Part::File,
-        ["set"] => Part::Setting,
+        ["set" | "reveal"] => Part::Setting,
         ["expect", ref rest @ ..] if !rest.contains(&"optimum") => Part::Among(EXPECT_WORDS),
         ["param", _, ":"] => Part::Among(SHAPE_WORDS),
         ["param", _, ":", ref shape @ ..] if !shape.contains(&"=") => Part::New,
@@ -103,6 +103,7 @@ fn in_code<'a>(before: &[Token<'a>], follows_dot: bool) -> Part<'a> {
 fn options_of(statement: &str) -> &'static [Keyword] {
     match statement {
         "show" => OPTIONS,
+        "generate" => GENERATE_OPTIONS,
         "prefer" => PREFER_OPTIONS,
         _ => &[],
     }

@@ -38,7 +38,7 @@ impl Analysis {
         if Arc::ptr_eq(&target.source, self.source()) {
             return Some(Definition { file: None, bundled: None, range: self.ruler().range(bytes) });
         }
-        let file = files.iter().find(|file| Arc::ptr_eq(&file.source, &target.source))?;
+        let file = files.iter().chain(&self.libraries).find(|file| Arc::ptr_eq(&file.source, &target.source))?;
         let range = Ruler { source: &file.source, marks: 0 }.range(bytes);
         Some(Definition { file: Some(file.source.name.clone()), bundled: file.bundled, range })
     }

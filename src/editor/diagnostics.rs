@@ -9,7 +9,7 @@ use super::analysis::Analysis;
 use super::declarations::{Declaration, Kind};
 use super::position::Range;
 use crate::diagnostic::{Error, Span, limit, text};
-use crate::lang::keywords::INNER_WORDS;
+use crate::lang::keywords::{INNER_WORDS, RECIPE_FUNCTIONS, form_of};
 use crate::lang::{Trouble, first_word};
 
 const MOST_DIAGNOSTICS: usize = 100;
@@ -124,8 +124,8 @@ impl Analysis {
                 }
             }
             let name = &self.source().text[word.clone()];
-            let is_built_in =
-                INNER_WORDS.iter().any(|(own, ..)| *own == name) || *is_called && self.registry.get(name).is_some();
+            let is_function = || self.registry.get(name).is_some() || form_of(name, RECIPE_FUNCTIONS).is_some();
+            let is_built_in = form_of(name, INNER_WORDS).is_some() || *is_called && is_function();
             !is_built_in && scope_ends.get(&(name, *is_called)).is_none_or(|&end| end < word.start)
         });
         undeclared.take(MOST_DIAGNOSTICS).map(|(word, is_called)| self.undeclared(word, *is_called)).collect()

@@ -8,8 +8,13 @@ use rustc_hash::FxHashSet;
 use super::declarations::{Declaration, Kind};
 use super::salvage::salvage;
 use crate::diagnostic::Source;
-use crate::lang::{DraftFile, Node, Outline, Rule};
+use crate::lang::{Draft, DraftFile, Node, Outline, Rule, first_word};
 use crate::model::with_stack;
+
+/// The statements that can call a library without a `use`, and those libraries.
+pub(super) const LIBRARIES: [(&str, &str); 2] = [("say", "wording"), ("generate", "generating")];
+/// A library's names are copied for each such statement, up to this many.
+const MOST_BORROWERS: usize = 1000;
 
 pub(super) struct Scopes {
     source: Arc<Source>,
@@ -17,13 +22,25 @@ pub(super) struct Scopes {
     pub declarations: Vec<Declaration>,
     /// Each name in an expression, in order, and whether it is called.
     pub references: Vec<(Range<usize>, bool)>,
+    /// Each statement that has one of the [`LIBRARIES`], by its keyword.
+    borrowers: Vec<(&'static str, Range<usize>)>,
 }
 
 impl Scopes {
+    /// Those of a draft's own file.
+    pub fn of(draft: &Draft) -> Scopes {
+        let (main, used) = draft.files.split_last().expect("a draft has a file");
+        let mut earlier = Vec::new();
+        for file in used {
+            earlier.push(Scopes::new(file, &Outline::tolerant(&file.source.whole()), &earlier));
+        }
+        Scopes::new(main, &draft.outline, &earlier)
+    }
+
     /// `earlier` has the scopes of the files before this one.
-    pub fn new(file: &DraftFile, outline: &Outline, earlier: &[Scopes]) -> Scopes {
+    fn new(file: &DraftFile, outline: &Outline, earlier: &[Scopes]) -> Scopes {
         let (source, end) = (Arc::clone(&file.source), file.source.text.len());
-        let mut scopes = Scopes { source, declarations: Vec::new(), references: Vec::new() };
+        let mut scopes = Scopes { source, declarations: Vec::new(), references: Vec::new(), borrowers: Vec::new() };
         for &(start, used) in &file.uses {
             let imported =
                 |own: &Declaration| Declaration { scope: start as usize..end, is_imported: true, ..own.clone() };
@@ -31,11 +48,36 @@ impl Scopes {
         }
         scopes.walk(&outline.root, end);
         for skipped in &outline.skipped {
+            scopes.note_borrower(skipped);
             let block_end = block_around(&outline.root, skipped.start).range.end;
             scopes.declarations.extend(salvage(&file.source.span(skipped.start, skipped.end), block_end));
         }
         scopes.declarations.sort_by_key(|declaration| (!declaration.is_imported, declaration.scope.start));
         scopes
+    }
+
+    /// Where the statements with this keyword stand, if it has one of the [`LIBRARIES`].
+    pub fn statements(&self, keyword: &str) -> impl Iterator<Item = &Range<usize>> {
+        self.borrowers.iter().filter(move |(own, _)| *own == keyword).map(|(_, range)| range)
+    }
+
+    /// Makes a library's names visible inside those statements, behind all others.
+    pub fn borrow(&mut self, keyword: &str, library: &Scopes) {
+        let inside = |scope: &Range<usize>| {
+            let scope = scope.clone();
+            library.exports().map(move |own| Declaration { scope: scope.clone(), ..own.clone() })
+        };
+        let borrowed: Vec<Declaration> = self.statements(keyword).take(MOST_BORROWERS).flat_map(inside).collect();
+        self.declarations.splice(..0, borrowed);
+    }
+
+    /// The writer may be in the spaces after a statement.
+    fn note_borrower(&mut self, statement: &Range<usize>) {
+        let text = &self.source.text;
+        if let Some(&(keyword, _)) = LIBRARIES.iter().find(|(own, _)| *own == first_word(&text[statement.start..])) {
+            let end = text.len() - text[statement.end..].trim_start_matches([' ', '\t']).len();
+            self.borrowers.push((keyword, statement.start..end));
+        }
     }
 
     /// What can be seen at a place, innermost first.
@@ -51,11 +93,12 @@ impl Scopes {
     }
 
     fn walk(&mut self, node: &Node, block_end: usize) {
-        // The closing brace is not inside.
-        let block_end = if node.rule == Rule::block { node.range.end - 1 } else { block_end };
         self.declare_statement(node, block_end);
         for (place, child) in node.children.iter().enumerate() {
             let rest = child.range.end..node.range.end;
+            if child.is_statement_of(node) {
+                self.note_borrower(&child.range);
+            }
             match child.rule {
                 Rule::name if node.rule == Rule::expression => {
                     let is_called = node.children.get(place + 1).is_some_and(|next| next.rule == Rule::arguments);
@@ -71,9 +114,18 @@ impl Scopes {
                     }
                 }
                 Rule::binder if node.rule != Rule::loops => self.bind(&child.children[0], &child.range, rest),
+                Rule::pattern if node.rule == Rule::generate => {
+                    self.bind(child, &(node.range.start..child.range.end), rest)
+                }
                 Rule::parameters => self.bind(child, &(node.range.start..child.range.end), rest),
                 _ => {}
             }
+            // The closing brace is not inside. A recipe's second block sees the names of its first.
+            let block_end = match (node.rule, child.rule) {
+                (Rule::generate, Rule::block) => node.range.end - 1,
+                (_, Rule::block) => child.range.end - 1,
+                _ => block_end,
+            };
             with_stack(|| self.walk(child, block_end));
         }
     }

@@ -247,6 +247,41 @@ fn definitions_follow_the_scopes() {
 }
 
 #[test]
+fn sayings_and_recipes_see_their_libraries() {
+    let rules = "param clues = blanks(2, 2)\nvar shaded[cells(clues)] in bool\n";
+    let recipe = "generate 4x4 as (h, w) with keep: [clues] {\n  let low = 1\n  set clues = scattered(h, w, 9, 0)\n} then {\n  \
+        for p in cells(clues) { reveal clues[p] = pick(p, low..h) }\n}\n";
+    let text = format!("{rules}say shading(shaded)\n{recipe}");
+    reports(&text, &[]);
+    reports(&format!("{text}def f() = shading(low)"), &[(10, "unknown function `shading`"), (10, "`low`")]);
+    let marked = |word: &str| text.replace(word, &format!("‸{word}"));
+    assert_eq!(definition(&marked("shading")).unwrap().0, "wording.csp");
+    assert_eq!(definition(&marked("scattered")).unwrap().0, "generating.csp");
+    assert_eq!(definition(&marked("clues[p]")), Some((String::new(), 0, 6)));
+    assert!(hover(&marked("pick")).starts_with("pick(place, options)") && hover(&marked("keep")).contains("dropped"));
+    assert!(offered(&format!("{rules}say ‸")).contains(&"shading".into()));
+    assert!(offered(&format!("{rules}generate 4 as n {{\n  set clues = ‸")).contains(&"random_rooms".into()));
+    assert!(!offered(&format!("{text}‸")).iter().any(|name| ["shading", "pick", "h"].contains(&&**name)));
+}
+
+#[test]
+fn every_word_of_the_grammar_is_explained_and_coloured() {
+    let [grammar, keywords, colours] =
+        ["grammar/csp.pest", "src/lang/syntax/keywords.rs", "grammar/csp.tmLanguage.json"]
+            .map(|path| std::fs::read_to_string(path).unwrap());
+    let words = grammar.split_whitespace().map(|token| token.trim_matches(['&', '(', ')']));
+    let words: Vec<&str> = words.filter_map(|token| token.strip_prefix('"')?.strip_suffix('"')).collect();
+    assert!(words.contains(&"reveal"));
+    for word in words.into_iter().filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)) {
+        assert!(keywords.contains(&format!("\"{word}\",")), "{word} has no row in keywords.rs");
+        assert!(
+            ["(", "|", ")", "\\b"].iter().any(|mark| colours.contains(&format!("{mark}{word}"))),
+            "{word} has no colour"
+        );
+    }
+}
+
+#[test]
 fn a_half_written_file_is_formatted_around_its_faults() {
     let text = "var x in 1 .. 3\nfor i in 1..2{\nx>i\n     sum( x ,\n       y\n}\nlet  a =\nlet b=2";
     let tidy = "var x in 1..3\nfor i in 1..2 {\n  x > i\n     sum( x ,\n       y\n}\nlet  a =\nlet b = 2\n";

@@ -16,6 +16,10 @@ fn spaces_are_set_between_tokens() {
     becomes("def f ( ) =not(a)and p .b<- -1", "def f() = not (a) and p.b < --1\n");
     becomes("param t :table (a,b)\nlet(a,b)=(k :1,)", "param t: table(a, b)\nlet (a, b) = (k: 1,)\n");
     becomes("if(a){ }else{show\"x  y\"with k:1}", "if (a) {} else { show \"x  y\" with k: 1 }\n");
+    becomes(
+        "generate 4x4 as(h,w){set a [ 1 ]=h}\n  then{reveal a=1}",
+        "generate 4x4 as (h, w) { set a[1] = h }\nthen { reveal a = 1 }\n",
+    );
     becomes(" \n\n", "");
 }
 

@@ -79,7 +79,7 @@ fn the_projects_own_files() {
     let paths = ["puzzles", "tests/cases"].map(|folder| sources_under(Path::new(folder))).concat();
     assert!(paths.len() > 200);
     for (path, seed) in paths.iter().zip(0..) {
-        let source = std::fs::read_to_string(path).unwrap().replace('\r', "").replace('\u{feff}', "");
+        let source = std::fs::read_to_string(path).unwrap().replace(['\r', '\u{feff}'], "");
         let again = reformatted(&source, seed);
         // The rules of a genre and its link formats are comments that begin a line.
         let comments = |text: &str| text.lines().filter(|line| line.starts_with("# ")).collect::<Vec<_>>().join("\n");

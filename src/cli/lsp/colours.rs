@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Source, limit};
-use crate::lang::keywords::{INNER_WORDS, STATEMENT_WORDS, is_reserved};
+use crate::lang::keywords::{INNER_WORDS, STATEMENT_WORDS, form_of, is_reserved};
 use crate::lang::{Token, first_word, tokens};
 
 /// The protocol's name for each [`Class`], in order.
@@ -48,7 +48,7 @@ fn comments(between_tokens: &str) -> impl Iterator<Item = &str> {
 
 /// A keyword that is not reserved is a name if an operator or a bracket follows it.
 fn class_of(token: &Token<'_>, after: &str) -> Option<Class> {
-    let is_listed = || STATEMENT_WORDS.iter().chain(INNER_WORDS).any(|(word, ..)| *word == token.text);
+    let is_listed = || form_of(token.text, STATEMENT_WORDS).or(form_of(token.text, INNER_WORDS)).is_some();
     let is_before_value = || {
         let next = after.trim_start_matches([' ', '\t']);
         next.len() < after.len() && (next.starts_with(['"', '{', '(', '[']) || !first_word(next).is_empty())

@@ -32,7 +32,8 @@ impl Indentation {
     /// Starts a line with this piece, which is no comment, and gives the indent of any comments above it.
     pub fn begin_line(&mut self, first: &Piece<'_>) -> usize {
         let is_closer = matches!(first.role, Role::Close | Role::CloseBrace);
-        let continues_block = first.role == Role::OpenBrace || first.parent == Rule::if_ && first.text == "else";
+        let continues_block = first.role == Role::OpenBrace
+            || matches!((first.parent, first.text), (Rule::if_, "else") | (Rule::afterwards, "then"));
         self.line = match self.level.statement {
             _ if is_closer => self.level.outer,
             _ if first.begins_statement => self.level.inner,

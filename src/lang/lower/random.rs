@@ -4,15 +4,9 @@ use super::scope::Meaning;
 use super::state::Lowering;
 use crate::diagnostic::{Error, Result};
 use crate::lang::recipe::{Cell, Dice, Pieces, Site, Wanted, cells_in};
+use crate::lang::syntax::keywords::{RECIPE_FUNCTIONS, form_of};
 use crate::lang::syntax::{Expression, ExpressionKind, Name};
 use crate::model::{Array, Grid, Value, range_length};
-
-const SIGNATURES: [&str; 4] =
-    ["pick(place, options)", "twin(p)", "random_rooms(board, sizes, test?)", "random_paths(board, sizes, test?)"];
-
-fn signature(name: &Name) -> Option<&'static str> {
-    SIGNATURES.into_iter().find(|signature| signature.split('(').next() == Some(name.text()))
-}
 
 fn position((row, column): Cell) -> Value {
     Value::tuple(vec![Value::Integer(row), Value::Integer(column)])
@@ -29,7 +23,8 @@ fn positions(board: &Grid, piece: &[usize]) -> Value {
 
 impl<'p> Lowering<'p> {
     pub(super) fn is_random(&self, name: &Name) -> bool {
-        self.following.as_ref().is_some_and(|following| following.statement.is_some()) && signature(name).is_some()
+        self.following.as_ref().is_some_and(|following| following.statement.is_some())
+            && form_of(name.text(), RECIPE_FUNCTIONS).is_some()
     }
 
     pub(super) fn call_random(&mut self, name: &'p Name, arguments: &'p [Expression]) -> Result<Value> {
@@ -55,7 +50,10 @@ impl<'p> Lowering<'p> {
             ("random_rooms" | "random_paths", [board, sizes, test @ ..]) if test.len() <= 1 => {
                 self.random_pieces(name, board, sizes, test.first())
             }
-            _ => Err(Error::new(format!("the form of this call is `{}`", signature(name).unwrap_or_default()))),
+            _ => Err(Error::new(format!(
+                "the form of this call is `{}`",
+                form_of(name.text(), RECIPE_FUNCTIONS).unwrap_or_default()
+            ))),
         }
     }
 

@@ -4,7 +4,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::grammar::Rule;
 use super::habits::foreign_statement;
-use super::keywords::{STATEMENT_WORDS, is_reserved, statement_form};
+use super::keywords::{STATEMENT_WORDS, form_of, is_reserved};
 use super::words::first_word;
 use crate::diagnostic::{Error, Span, limit, text};
 
@@ -89,7 +89,7 @@ fn advice(expected: &[Rule], line: &str, found: &str) -> Option<String> {
         "param" => "param n = 8` or `param staff: table(name, wage)",
         "enum" => "enum Pet { dog, fox }` or `enum Nurse = [p.name for p in staff]",
         "if" => return None,
-        _ => match statement_form(opening) {
+        _ => match form_of(opening, STATEMENT_WORDS) {
             Some(form) => form,
             None if line == opening => return text::suggestion(opening, STATEMENT_WORDS.iter().map(|own| own.0)),
             None => return None,

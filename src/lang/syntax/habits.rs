@@ -1,6 +1,6 @@
 //! Spellings that people bring from MiniZinc, Python, C and their word processors, and ours.
 
-use super::keywords::statement_form;
+use super::keywords::{STATEMENT_WORDS, form_of};
 use super::words::{first_word, is_letter};
 use crate::diagnostic::{Error, text};
 
@@ -107,7 +107,8 @@ pub(in crate::lang) fn foreign_function(name: &str) -> Option<String> {
 }
 
 pub(in crate::lang) fn foreign_name(name: &str) -> Option<String> {
-    advice(&NAMES, name).or_else(|| statement_form(name).map(|form| format!("as a statement, its form is `{form}`")))
+    advice(&NAMES, name)
+        .or_else(|| form_of(name, STATEMENT_WORDS).map(|form| format!("as a statement, its form is `{form}`")))
 }
 
 /// Advice for a statement that reads as far as `line`, and goes wrong at `rest`.

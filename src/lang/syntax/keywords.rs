@@ -44,9 +44,10 @@ pub(crate) const STATEMENT_WORDS: &[Keyword] = &[
 /// The words that stand inside a statement.
 pub(crate) const INNER_WORDS: &[Keyword] = &[
     ("where", "for i in 1..n where i != 3", "Keeps the rounds of a loop in which a condition holds."),
-    ("then", "if c then a else b", "The value if the condition holds."),
+    ("then", "if c then a else b", "The value if the condition holds. In a recipe, what follows the solution."),
     ("else", "if c then a else b", "The value, or the block, if no condition holds."),
     ("with", "show g with boxes: (3, 3)", "The options of a statement."),
+    ("as", "generate 10x10 as (h, w) { … }", "Names the size that a recipe is asked for."),
     ("in", "x in [1, 2, 5]", "Membership. Also gives a loop its values, and a variable its domain."),
     ("and", "a and b", "Both hold."),
     ("or", "a or b", "At least one holds."),
@@ -80,6 +81,19 @@ pub(crate) const EXPECT_WORDS: &[Keyword] = &[
 
 pub(crate) const PREFER_OPTIONS: &[Keyword] = &[("cost", "cost: 5", "What breaking the wish costs; else 1.")];
 
+pub(crate) const GENERATE_OPTIONS: &[Keyword] = &[
+    ("keep", "keep: [top, left]", "No clue of these parameters is dropped."),
+    ("minimal", "minimal: false", "A clue stays unless a little search shows that it can go."),
+];
+
+/// The functions that only a recipe has.
+pub(crate) const RECIPE_FUNCTIONS: &[Keyword] = &[
+    ("pick", "pick(place, options)", "One of the options at random, or blank if there are none."),
+    ("twin", "twin(p)", "One cell for all those that the symmetry carries p to."),
+    ("random_rooms", "random_rooms(board, sizes, test?)", "A grid of labels for connected rooms."),
+    ("random_paths", "random_paths(board, sizes, test?)", "A list of paths that cover the board."),
+];
+
 /// Whether a word can be no name.
 pub(crate) fn is_reserved(word: &str) -> bool {
     const RESERVED: &str =
@@ -87,7 +101,7 @@ pub(crate) fn is_reserved(word: &str) -> bool {
     RESERVED.split(' ').any(|own| own == word)
 }
 
-/// An example of the statement that a word begins, if it begins one.
-pub(in crate::lang) fn statement_form(word: &str) -> Option<&'static str> {
-    STATEMENT_WORDS.iter().find(|(own, ..)| *own == word).map(|&(_, form, _)| form)
+/// The example of a word's use, if it is one of these.
+pub(crate) fn form_of(word: &str, words: &[Keyword]) -> Option<&'static str> {
+    words.iter().find(|(own, ..)| *own == word).map(|&(_, form, _)| form)
 }

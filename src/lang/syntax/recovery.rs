@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::builder::Symbols;
 use super::grammar::Rule;
-use super::keywords::statement_form;
+use super::keywords::{STATEMENT_WORDS, form_of};
 use super::outline::{Node, Outline};
 use super::parser::parse;
 use super::scan::tokens;
@@ -76,7 +76,7 @@ fn statement_around(whole: &Span, text: &str, place: usize) -> Range<usize> {
     let swallows_a_statement = || {
         let line_end = text[place..].find('\n').map_or(text.len(), |length| place + length);
         let mut lines = text.get(by_layout..line_end).unwrap_or_default().lines();
-        lines.any(|line| statement_form(first_word(line.trim_start())).is_some())
+        lines.any(|line| form_of(first_word(line.trim_start()), STATEMENT_WORDS).is_some())
     };
     match end_by_brackets(whole, text, start) {
         (end, true) if !swallows_a_statement() => start..end,
