@@ -13,7 +13,7 @@ use crate::engine::Limits;
 use crate::lang::Loader;
 use crate::model::Registry;
 use crate::puzzle::Puzzle;
-use crate::search::{Search, Statistics};
+use crate::search::{EventKind, Search, Statistics};
 
 const STANDARD_INPUT: &str = "<standard input>";
 
@@ -118,7 +118,11 @@ impl<'a> Invocation<'a> {
         match (trace, format) {
             (false, _) => puzzle,
             (true, Format::Json) => puzzle.watch(|event| output::remark(output::json(event).trim_end())),
-            (true, _) => puzzle.trace(output::remark),
+            (true, _) => puzzle.watch(|event| {
+                if event.kind != EventKind::Start {
+                    output::remark(&event.to_string());
+                }
+            }),
         }
     }
 

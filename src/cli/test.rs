@@ -38,7 +38,7 @@ pub(super) fn run(arguments: &Arguments, invocation: &Invocation<'_>) -> Result<
             if error.stopped().is_none() {
                 output::report(&error);
             }
-            Test::from(&error)
+            Test::of_error(&error)
         });
         let (name, word) = (file.display().to_string(), format!("{:?}", test.status).to_lowercase());
         output::print(&match invocation.options.format {

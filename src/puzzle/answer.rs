@@ -63,7 +63,7 @@ impl Solution {
         })
     }
 
-    /// What the model shows, followed by its [`score`](Self::score).
+    /// What the model shows, followed by its objectives and the wishes that it breaks.
     pub fn draw(&self) -> Result<Drawing> {
         let mut drawing = Drawing::of(&self.view())?;
         drawing.append(self.score());
@@ -71,7 +71,7 @@ impl Solution {
     }
 
     /// The broken wishes and the objective, in words. It is empty if the model has no objective.
-    pub fn score(&self) -> Drawing {
+    pub(crate) fn score(&self) -> Drawing {
         let (mut drawing, broken) = (Drawing::default(), self.broken_wishes());
         if !self.model.wishes.is_empty() {
             drawing.add_line(if broken.is_empty() { "Every wish is met." } else { "These wishes are broken:" });

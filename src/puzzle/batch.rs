@@ -82,7 +82,7 @@ impl<'a> Batch<'a> {
 
     /// A faster [`for_each`](Self::for_each). Each thread uses `add` to gather some consecutive judgements
     /// into a chunk, such as lines of text, and `each` gets the chunks in order.
-    pub fn in_chunks<Chunk: Default + Send>(
+    pub(crate) fn in_chunks<Chunk: Default + Send>(
         &self,
         name: &str,
         clues: impl Read + Send,

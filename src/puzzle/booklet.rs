@@ -47,9 +47,9 @@ struct Leaf {
 
 impl Booklet {
     /// The most puzzles in a booklet, and the most answers.
-    pub const MOST: usize = 5000;
+    const MOST: usize = 5000;
     /// The most puzzles on a page.
-    pub const MOST_PER_PAGE: usize = 24;
+    pub(crate) const MOST_PER_PAGE: usize = 24;
 
     /// An empty booklet on A4.
     pub fn new() -> Booklet {

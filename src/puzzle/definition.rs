@@ -12,7 +12,7 @@ use crate::lang::{Loader, Preamble, Specification};
 use crate::links::{self, Import};
 use crate::model::{Expr, Model};
 use crate::render::{self, Drawing, View};
-use crate::search::{Event, EventKind, MEMORY, Method, Part, Pick, Search, Solver, Try};
+use crate::search::{Event, MEMORY, Method, Part, Pick, Search, Solver, Try};
 
 type Watcher = dyn Fn(&Event) + Send + Sync;
 
@@ -160,16 +160,7 @@ impl Puzzle {
         Puzzle { is_free: true, ..self }
     }
 
-    /// Tells each step of solving, counting and testing to `sink`, a line at a time.
-    pub fn trace(self, sink: impl Fn(&str) + Send + Sync + 'static) -> Puzzle {
-        self.watch(move |event| {
-            if event.kind != EventKind::Start {
-                sink(&event.to_string());
-            }
-        })
-    }
-
-    /// Like [`trace`](Self::trace), with each step as data. Earlier sinks are still told.
+    /// Tells each step of solving, counting and testing to `sink`. Earlier sinks are still told.
     pub fn watch(mut self, sink: impl Fn(&Event) + Send + Sync + 'static) -> Puzzle {
         let earlier = self.watcher.take();
         let both = move |event: &Event| {

@@ -37,9 +37,10 @@ pub enum TestStatus {
     Invalid,
 }
 
-/// The report on a file that could not be tested.
-impl From<&Error> for Test {
-    fn from(error: &Error) -> Test {
+#[cfg(feature = "cli")]
+impl Test {
+    /// The report on a file that could not be tested.
+    pub(crate) fn of_error(error: &Error) -> Test {
         let status = if error.stopped().is_some() { TestStatus::Unknown } else { TestStatus::Invalid };
         Test { status, detail: error.message().to_owned(), statistics: Statistics::default() }
     }

@@ -12,6 +12,7 @@ use crate::model::Expr;
 
 /// The answer of [`Solver::assuming`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Assumed {
     /// A solution in which every assumption holds; with an objective, the best of those.
     Solved(Solution),

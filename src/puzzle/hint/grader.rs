@@ -24,6 +24,7 @@ const SHORT_CHAIN_OF_MARKS: usize = 3;
 /// How hard a puzzle is, by the reasoning that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Level {
     /// Each value follows from one rule or clue, given what single rules and clues rule out. Nothing is supposed.
     Easy,
@@ -35,7 +36,7 @@ pub enum Level {
 
 impl Level {
     /// Its name in reports.
-    pub fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Level::Easy => "easy",
             Level::Medium => "medium",
