@@ -12,7 +12,7 @@ use crate::lang::{Draft, DraftFile, Node, Outline, Rule, first_word};
 use crate::model::with_stack;
 
 /// The statements that can call a library without a `use`, and those libraries.
-pub(super) const LIBRARIES: [(&str, &str); 2] = [("say", "wording"), ("generate", "generating")];
+pub(super) const LIBRARIES: [(&str, &str); 2] = [("say", "wording"), ("generate", "recipes")];
 /// A library's names are copied for each such statement, up to this many.
 const MOST_BORROWERS: usize = 1000;
 

@@ -125,7 +125,7 @@ impl Program {
     /// A program whose recipes can be followed.
     pub fn for_generating(document: Document) -> Result<Program> {
         let mut program = Program::default();
-        program.generating = Some(program.add(document.used("generating")?)?);
+        program.generating = Some(program.add(document.used("recipes")?)?);
         program.add(document)?;
         Ok(program)
     }

@@ -146,6 +146,13 @@ fn the_projects_own_files_agree_with_the_loader() {
 }
 
 #[test]
+fn every_library_can_be_named_in_a_use() {
+    for path in crate::files_in("puzzles/lib") {
+        reports(&format!("use {}", path.file_stem().unwrap().display()), &[]);
+    }
+}
+
+#[test]
 fn each_puzzle_of_a_series_is_checked_alone() {
     let member = |size: &str| format!("use \"rules.csp\"\nset size = {size}\nexpect 1 solution\n");
     reports(&(member("1") + &member("2") + &member("big")), &[(8, "`big`")]);
@@ -256,7 +263,7 @@ fn sayings_and_recipes_see_their_libraries() {
     reports(&format!("{text}def f() = shading(low)"), &[(10, "unknown function `shading`"), (10, "`low`")]);
     let marked = |word: &str| text.replace(word, &format!("‸{word}"));
     assert_eq!(definition(&marked("shading")).unwrap().0, "wording.csp");
-    assert_eq!(definition(&marked("scattered")).unwrap().0, "generating.csp");
+    assert_eq!(definition(&marked("scattered")).unwrap().0, "recipes.csp");
     assert_eq!(definition(&marked("clues[p]")), Some((String::new(), 0, 6)));
     assert!(hover(&marked("pick")).starts_with("pick(place, options)") && hover(&marked("keep")).contains("dropped"));
     assert!(offered(&format!("{rules}say ‸")).contains(&"shading".into()));
