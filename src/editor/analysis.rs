@@ -94,6 +94,8 @@ impl Analysis {
         match self.is_called(word) {
             true if self.registry.get(name).is_some() => find(true),
             true => find(true).or_else(|| find(false).filter(|own| own.kind == Kind::Enum)),
+            // A recipe passes the test for its rooms by name.
+            false if self.is_in_recipe(word.start) => find(false).or_else(|| find(true)),
             false => find(false),
         }
     }

@@ -126,7 +126,8 @@ impl Analysis {
             let name = &self.source().text[word.clone()];
             let is_function = || self.registry.get(name).is_some() || form_of(name, RECIPE_FUNCTIONS).is_some();
             let is_built_in = form_of(name, INNER_WORDS).is_some() || *is_called && is_function();
-            !is_built_in && scope_ends.get(&(name, *is_called)).is_none_or(|&end| end < word.start)
+            let is_declared = |as_function| scope_ends.get(&(name, as_function)).is_some_and(|&end| end >= word.start);
+            !(is_built_in || is_declared(*is_called) || is_declared(true) && self.is_in_recipe(word.start))
         });
         undeclared.take(MOST_DIAGNOSTICS).map(|(word, is_called)| self.undeclared(word, *is_called)).collect()
     }
