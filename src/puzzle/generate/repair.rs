@@ -42,16 +42,19 @@ struct Repair<'a, 'e> {
     workshop: &'a Workshop,
     effort: &'a mut Effort<'e>,
     aim: Aim,
+    /// How many have been tried, exchanges of clues too.
+    changes: usize,
     /// For each kind of change, how often it was tried, and how often it made a fault smaller.
     record: [(u32, u32); CHANGES.len()],
 }
 
 pub(super) fn make(workshop: &Workshop, shared: &SharedLayout, effort: &mut Effort<'_>) -> Result<Finished> {
     let cells = (workshop.size.0 * workshop.size.1).max(FEWEST_CELLS);
-    let mut repair = Repair { workshop, effort, aim: Aim::Unique, record: Default::default() };
+    let mut repair = Repair { workshop, effort, aim: Aim::Unique, changes: 0, record: Default::default() };
     let (mut current, mut best) = (None::<(Draft, Fault)>, None::<(Draft, Fault)>);
     let (mut least, mut stalled) = (ANY_FAULT, 0);
-    for _ in 0..CHANGES_PER_CELL * cells {
+    while repair.changes < CHANGES_PER_CELL * cells {
+        repair.changes += 1;
         stalled += 1;
         if stalled > PATIENCE_PER_CELL * cells {
             (current, least, stalled, repair.aim) = (None, ANY_FAULT, 0, Aim::Unique);
@@ -119,6 +122,7 @@ impl Repair<'_, '_> {
         let Some(mut fault) = self.misfit(&thinning)? else { return Ok(Ok(finished(&thinning))) };
         for _ in 0..EXCHANGES {
             let Some(other) = thinning.exchanged(CLUES_EXCHANGED, self.effort)? else { break };
+            self.changes += 1;
             match self.misfit(&other)? {
                 None => return Ok(Ok(finished(&other))),
                 Some(own) if (own.kind, own.extent) <= (fault.kind, fault.extent) => (thinning, fault) = (other, own),
@@ -128,15 +132,22 @@ impl Repair<'_, '_> {
         Ok(Err(fault))
     }
 
-    /// How a puzzle misses the level that was asked for. One that is too easy is less so the more that easy
+    /// How a puzzle misses the level that was asked for. One that is too easy is less so the more that simpler
     /// reasoning leaves open.
     fn misfit(&self, thinning: &Thinning<'_>) -> Result<Option<Fault>> {
         let Some(wanted) = self.workshop.order.level else { return Ok(None) };
         let (model, solution) = thinning.model()?;
         let (grader, clues) = (Grader::new(&model, self.effort.limits)?, model.supplied_clues().collect::<Vec<_>>());
-        let open = grader.left_open(Level::Easy, &clues, &solution)?.len();
-        Ok(match grader.level(&solution)?.cmp(&wanted) {
-            Ordering::Less => Some(Fault { kind: Kind::TooEasy, extent: ease(open), cells: Vec::new() }),
+        let level = grader.level(&solution)?;
+        Ok(match level.cmp(&wanted) {
+            Ordering::Less if level == Level::Easy => {
+                Some(Fault { kind: Kind::TooEasy, extent: 0.0, cells: Vec::new() })
+            }
+            Ordering::Less => {
+                let open =
+                    grader.left_open(Level::Easy, &clues, &solution)?.len() + grader.strain(&clues, &solution)?;
+                Some(Fault { kind: Kind::TooEasy, extent: ease(open), cells: Vec::new() })
+            }
             Ordering::Equal => None,
             Ordering::Greater => Some(Fault { kind: Kind::TooHard, extent: 1.0, cells: Vec::new() }),
         })

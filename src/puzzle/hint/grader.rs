@@ -97,6 +97,22 @@ impl Grader {
     /// The visible variables that the reasoning of a level leaves open, with only these of the model's clues.
     /// For `Hard`, a supposition's chain may have any length, but there are no cases.
     pub fn left_open(&self, level: Level, clues: &[usize], solution: &[i64]) -> Result<Vec<usize>> {
+        self.left_open_within(level, SHORT_CHAIN, clues, solution)
+    }
+
+    /// How near a medium puzzle is to being hard: what stays open as its chains are held to shorter lengths.
+    pub fn strain(&self, clues: &[usize], solution: &[i64]) -> Result<usize> {
+        let mut strain = 0;
+        for longest in 1..SHORT_CHAIN {
+            match self.left_open_within(Level::Medium, longest, clues, solution)?.len() {
+                0 => break,
+                open => strain += longest * open,
+            }
+        }
+        Ok(strain)
+    }
+
+    fn left_open_within(&self, level: Level, longest: usize, clues: &[usize], solution: &[i64]) -> Result<Vec<usize>> {
         let (tutor, clues) = (&self.tutor, clues.iter().collect::<FxHashSet<_>>());
         let is_on = |&reason: &usize| tutor.reasons[reason].clue.is_none_or(|clue| clues.contains(&clue));
         let reasons: Vec<usize> = (0..tutor.switchable).filter(is_on).collect();
@@ -106,7 +122,7 @@ impl Grader {
             // With two values to a variable, there are no pencil marks.
             Level::Easy if prober.sizes.iter().all(|&size| size <= 2) => prober.try_out(&reasons)?,
             Level::Easy => place_singles(&mut prober, &reasons)?,
-            _ => suppose(&mut prober, &reasons, solution, level)?,
+            _ => suppose(&mut prober, &reasons, solution, level, longest)?,
         }
         Ok(tutor.visible().filter(|&variable| prober.size_now(variable) > 1).collect())
     }
@@ -155,7 +171,13 @@ fn place_singles(prober: &mut Prober<'_>, reasons: &[usize]) -> Result<()> {
 }
 
 /// Propagates, and rules out each wrong value whose supposition fails as soon as the level demands.
-fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], level: Level) -> Result<()> {
+fn suppose(
+    prober: &mut Prober<'_>,
+    reasons: &[usize],
+    solution: &[i64],
+    level: Level,
+    most_links: usize,
+) -> Result<()> {
     let reading = Reading { floor: 2, ..Reading::WHOLE };
     prober.try_out(reasons)?;
     let mut has_gained = true;
@@ -166,7 +188,7 @@ fn suppose(prober: &mut Prober<'_>, reasons: &[usize], solution: &[i64], level: 
                 continue;
             }
             let is_binary = prober.tutor.model.declaration_of(variable).domain.size() == 2;
-            let longest = if is_binary { SHORT_CHAIN } else { SHORT_CHAIN_OF_MARKS };
+            let longest = most_links.min(if is_binary { SHORT_CHAIN } else { SHORT_CHAIN_OF_MARKS });
             let is_refuted = !prober.suppose(atom)?
                 && (level == Level::Hard
                     || Chain::read(prober, Goal::Fails(atom), reading).length(prober.tutor.switchable) <= longest);
