@@ -81,14 +81,13 @@ fn a_size_that_cannot_be_is_refused() {
 
 #[test]
 fn a_puzzle_has_the_level_that_was_asked_for() {
-    use csp::{Level, Loader, Puzzle, Registry};
-    let registry = Registry::standard();
-    for (genre, side) in [("sudoku", 9), ("slitherlink", 6), ("akari", 7), ("hitori", 6)] {
-        for level in [Level::Easy, Level::Medium, Level::Hard] {
-            let generator = Puzzle::open(&Loader::new(&registry), genre).unwrap().generator().unwrap();
-            let source = generator.size(side, side).unwrap().level(level).generate(1).unwrap().to_source().unwrap();
-            let puzzle = Puzzle::read(&Loader::new(&registry), genre, source.as_bytes()).unwrap();
-            assert_eq!(puzzle.level().unwrap(), Some(level), "{source}");
+    for (genre, side) in [("slitherlink", 6), ("masyu", 6), ("nonogram", 7), ("kenken", 5)] {
+        for level in ["easy", "medium", "hard"] {
+            let puzzle = made(&format!("{genre} --size {side} --difficulty {level} --seed 1"));
+            let hints = csp("hint - --all --format json", &puzzle).objects();
+            assert_eq!(hints[hints.len() - 1]["level"], level, "{puzzle}");
+            let has_chain = |hint: &Json| hint["chain"].as_array().is_some_and(|chain| !chain.is_empty());
+            assert!(level != "easy" || !hints.iter().any(has_chain), "{puzzle}");
         }
     }
 }
