@@ -86,8 +86,8 @@ fn a_puzzle_has_the_level_that_was_asked_for() {
             let puzzle = made(&format!("{genre} --size {side} --difficulty {level} --seed 1"));
             let hints = csp("hint - --all --format json", &puzzle).objects();
             assert_eq!(hints[hints.len() - 1]["level"], level, "{puzzle}");
-            let has_chain = |hint: &Json| hint["chain"].as_array().is_some_and(|chain| !chain.is_empty());
-            assert!(level != "easy" || !hints.iter().any(has_chain), "{puzzle}");
+            let supposes = hints.iter().any(|hint| hint["chain"].to_string().contains("Suppose"));
+            assert!(level == "medium" || supposes == (level == "hard"), "{puzzle}");
         }
     }
 }
