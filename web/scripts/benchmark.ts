@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 
 import type { Page } from "playwright-core";
 
@@ -117,16 +117,12 @@ function compare(work: string, inBrowser: number[], natively: number[]): void {
 row("Measure", "In Chromium", "Native", "Target");
 row("---", "---", "---", "---");
 
-const megabytes = readdirSync(SITE).reduce(
-  (sum, file) => sum + gzipSync(readFileSync(join(SITE, file))).length / 1e6,
-  0,
-);
-row(
-  "The site, with gzip",
-  `${megabytes.toFixed(2)} MB`,
-  "",
-  verdict(`${TARGETS.megabytes} MB`, megabytes < TARGETS.megabytes),
-);
+for (const [name, compress] of Object.entries({ gzip: gzipSync, Brotli: brotliCompressSync })) {
+  const sizes = readdirSync(SITE).map((file) => compress(readFileSync(join(SITE, file))).length / 1e6);
+  const megabytes = sizes.reduce((sum, size) => sum + size);
+  const target = verdict(`${TARGETS.megabytes} MB`, megabytes < TARGETS.megabytes);
+  row(`The site, with ${name}`, `${megabytes.toFixed(2)} MB`, "", target);
+}
 
 const first = median(await repeated(() => inNewBrowser(firstPicture)));
 row(
