@@ -16,10 +16,13 @@ impl Puzzle {
     /// ```
     /// use csp::{Entries, Loader, Puzzle, Registry, report::Panel};
     ///
-    /// let queens = Puzzle::open(&Loader::new(&Registry::standard()).set("n", "1"), "eight_queens")?;
+    /// let queens = Puzzle::open(&Loader::new(&Registry::standard()).set("n", "4"), "eight_queens")?;
     /// let panels = queens.answer_sheet(&Entries::default())?.panels();
     /// let Panel::Picture { places, .. } = &panels[1] else { panic!("the board is below the list") };
-    /// let entries = queens.enter(&Entries::default(), &places[0].fields[0].key, "♛")?;
+    /// let mut entries = Entries::default();
+    /// for square in [1, 7, 8, 14] {
+    ///     entries = queens.enter(&entries, &places[square].fields[0].key, "♛")?;
+    /// }
     /// assert!(queens.is_solved_by(&entries)?);
     /// # Ok::<(), csp::Error>(())
     /// ```

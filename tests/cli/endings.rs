@@ -29,7 +29,7 @@ fn a_signal_still_gets_a_report() {
 fn termination_prints_the_best_solution_so_far() {
     let mut child = start("", "solve golomb --set n=13 --trace --format json");
     let mut trace = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    trace.find(|line| line.trim() == "solution").expect("a first solution");
+    trace.find(|line| line.contains("\"event\":\"solution\"")).expect("a first solution");
     trace.next();
     send("TERM", &child);
     trace.for_each(drop);
