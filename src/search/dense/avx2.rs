@@ -27,6 +27,7 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     type Vector = __m256i;
+    const GROUP: usize = 8;
 
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {

@@ -83,10 +83,9 @@ fn score<S: Simd, const W: usize>(board: &Board<'_, S, W>, unpaired: &[Block], [
     let [mut variables, mut pairs] = [simd.splat::<8>(2 * unpaired.len() as u64); 2];
     for ((block, unpaired), (one, other)) in board.state().iter().zip(unpaired).zip(masks) {
         let (all, paired) = (simd.load(block), simd.without(simd.load(block), simd.load(unpaired)));
-        for mask in [simd.load(one), simd.load(other)] {
-            variables = simd.add::<8>(variables, simd.within::<W>(all, mask));
-            pairs = simd.add::<8>(pairs, simd.within::<W>(paired, mask));
-        }
+        let (one, other) = (simd.load(one), simd.load(other));
+        variables = simd.add::<8>(variables, simd.add::<8>(simd.within::<W>(all, one), simd.within::<W>(all, other)));
+        pairs = simd.add::<8>(pairs, simd.add::<8>(simd.within::<W>(paired, one), simd.within::<W>(paired, other)));
     }
     simd.sum_of_bytes(simd.add::<8>(simd.add::<8>(variables, pairs), simd.add::<8>(pairs, pairs)))
 }

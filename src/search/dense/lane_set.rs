@@ -1,6 +1,6 @@
 //! Lanes that a vector comparison has flagged, and the way from those flags to a list.
 
-use super::simd::Simd;
+use super::simd::{Simd, unrolled};
 use crate::compile::Block;
 
 pub(super) struct LaneSet {
@@ -80,10 +80,11 @@ impl LaneSet {
             let (mut next, first) = (count, place as u16 * 64);
             count += word.count_ones() as usize;
             loop {
-                for entry in &mut self.list[next..next + STRIDE] {
-                    *entry = first + word.trailing_zeros() as u16;
+                let entries = &mut self.list[next..next + STRIDE];
+                unrolled!(for entry in 0..STRIDE {
+                    entries[entry] = first + word.trailing_zeros() as u16;
                     word &= word.wrapping_sub(1);
-                }
+                });
                 next += STRIDE;
                 if word == 0 {
                     break;

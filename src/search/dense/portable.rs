@@ -3,7 +3,7 @@
 //! The `wide` crate turns them into NEON, SSE2 or WebAssembly's SIMD where the target has those.
 
 use bytemuck::cast;
-use wide::{CmpEq, CmpLt, i8x32, i16x16, i32x8, i64x4, u16x16, u64x4};
+use wide::{CmpEq, CmpLt, i8x16, i8x32, i16x16, i32x8, i64x4, u16x8, u16x16, u64x2, u64x4};
 
 use super::simd::Simd;
 use crate::compile::Block;
@@ -13,69 +13,65 @@ pub(super) struct Portable;
 
 impl Portable {
     /// Adds each field of `BITS` bits to its neighbour, in a field of twice that width.
-    #[inline]
+    #[inline(always)]
     fn add_halves<const BITS: u32>(self, vector: u64x4) -> u64x4 {
         let low = u64x4::splat(u64::MAX / ((1 << BITS) + 1));
         (vector & low) + (vector >> BITS & low)
     }
 
-    /// A bit for each lane that is all ones: each keeps its own bit, and the lanes are folded together.
-    #[inline]
+    /// A bit for each lane that is all ones.
+    #[inline(always)]
     fn lane_flags<const W: usize>(self, vector: u64x4) -> u64 {
-        let own_bits = const {
-            let (mut words, mut lane) = ([0u64; 4], 0);
-            while lane < 256 / W {
-                words[lane * W / 64] |= 1 << (lane * W % 64 + lane);
-                lane += 1;
-            }
-            words
+        let flags = match W {
+            16 => i8x16::from_i16x16_saturate(cast(vector)).move_mask(),
+            32 => cast::<_, i32x8>(vector).move_mask(),
+            _ => cast::<_, i64x4>(vector).move_mask(),
         };
-        let [first, second, third, fourth] = (vector & u64x4::from(own_bits)).to_array();
-        let word = first | second | third | fourth;
-        (0..64 / W).fold(0, |flags, part| flags | word >> (part * W)) & u64::MAX >> (64 - W)
+        u64::from(flags as u16)
     }
 }
 
 impl Simd for Portable {
     type Vector = u64x4;
+    const GROUP: usize = 4;
 
-    #[inline]
+    #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(self, block: &Block) -> u64x4 {
         block.0.into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(self, vector: u64x4) -> Block {
         Block(vector.to_array())
     }
 
-    #[inline]
+    #[inline(always)]
     fn and(self, one: u64x4, other: u64x4) -> u64x4 {
         one & other
     }
 
-    #[inline]
+    #[inline(always)]
     fn or(self, one: u64x4, other: u64x4) -> u64x4 {
         one | other
     }
 
-    #[inline]
+    #[inline(always)]
     fn without(self, one: u64x4, other: u64x4) -> u64x4 {
         one & !other
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_zero(self, vector: u64x4) -> bool {
-        let [first, second, third, fourth] = vector.to_array();
-        first | second | third | fourth == 0
+        let [low, high] = cast::<_, [i8x16; 2]>(vector);
+        (low | high).cmp_eq(i8x16::ZERO).move_mask() == 0xffff
     }
 
-    #[inline]
+    #[inline(always)]
     fn add<const W: usize>(self, one: u64x4, other: u64x4) -> u64x4 {
         match W {
             8 => cast(cast::<_, i8x32>(one) + cast::<_, i8x32>(other)),
@@ -85,7 +81,7 @@ impl Simd for Portable {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn equal<const W: usize>(self, one: u64x4, other: u64x4) -> u64x4 {
         match W {
             16 => cast(cast::<_, i16x16>(one).cmp_eq(cast::<_, i16x16>(other))),
@@ -94,7 +90,7 @@ impl Simd for Portable {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn open<const W: usize>(self, vector: u64x4) -> u64x4 {
         match W {
             16 => cast(cast::<_, i16x16>(vector) >> 15),
@@ -103,17 +99,18 @@ impl Simd for Portable {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn flags<const W: usize>(self, first: u64x4, second: u64x4) -> u64 {
         self.lane_flags::<W>(first) | self.lane_flags::<W>(second) << (256 / W)
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_in_bytes(self, vector: u64x4) -> u64x4 {
-        self.add_halves::<4>(self.add_halves::<2>(self.add_halves::<1>(vector)))
+        let nibbles = self.add_halves::<2>(vector - (vector >> 1 & self.splat::<8>(0x55)));
+        (nibbles + (nibbles >> 4)) & self.splat::<8>(0x0f)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sum_in_lanes<const W: usize>(self, bytes: u64x4) -> u64x4 {
         let pairs = self.add_halves::<8>(bytes);
         match W {
@@ -123,22 +120,29 @@ impl Simd for Portable {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sum_of_bytes(self, bytes: u64x4) -> u64 {
-        self.sum_in_lanes::<64>(bytes).to_array().iter().sum()
+        let [low, high] = cast::<_, [u64x2; 2]>(self.add_halves::<8>(bytes));
+        let [first, second] = (low + high).to_array();
+        // The product has the sum of the four fields in its top one.
+        (first + second).wrapping_mul(0x0001_0001_0001_0001) >> 48
     }
 
-    #[inline]
+    #[inline(always)]
     fn lesser(self, one: u64x4, other: u64x4) -> u64x4 {
         cast(cast::<_, u16x16>(one).min(cast(other)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn least(self, vector: u64x4) -> u16 {
-        cast::<_, [u16; 16]>(vector).into_iter().fold(u16::MAX, u16::min)
+        let [low, high] = cast::<_, [u16x8; 2]>(vector);
+        let eight = low.min(high);
+        let four = eight.min(cast(cast::<_, u64x2>(eight) >> 32));
+        let two = four.min(cast(cast::<_, u64x2>(four) >> 16)).to_array();
+        two[0].min(two[4])
     }
 
-    #[inline]
+    #[inline(always)]
     fn byte_up(self, vector: u64x4) -> u64x4 {
         cast(cast::<_, u16x16>(vector) << 8)
     }

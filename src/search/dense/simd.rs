@@ -2,8 +2,26 @@
 
 use crate::compile::Block;
 
+/// `for index in 0..length`, for a constant length of at most 8. Only an unrolled loop keeps an array of vectors in
+/// registers, and a build for size, such as the playground's, unrolls none by itself.
+macro_rules! unrolled {
+    (for $index:ident in 0..$length:tt $body:block) => {
+        unrolled!($index, $length, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident, $length:tt, $body:block, $($value:literal)*) => {{
+        const { assert!($length <= 8) };
+        $(if $value < $length {
+            let $index: usize = std::convert::identity($value);
+            $body
+        })*
+    }};
+}
+pub(super) use unrolled;
+
 pub(super) trait Simd: Copy + Send + 'static {
     type Vector: Copy;
+    /// As many vectors as fit in registers beside the constants: 4 or 8.
+    const GROUP: usize;
 
     /// Runs `work` with this instruction set enabled. What it calls must be inlined into it.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;

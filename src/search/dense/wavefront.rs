@@ -4,7 +4,7 @@
 //! does not care about order, so this takes a batch of states off a stack, splits each on its
 //! smallest lane, and writes both halves back, moving the top of the stack only past live ones.
 
-use super::simd::Simd;
+use super::simd::{Simd, unrolled};
 use crate::compile::{Block, Lanes};
 use crate::engine::{Limits, Stopped};
 use crate::search::Statistics;
@@ -59,15 +59,15 @@ fn sweep<S: Simd, const W: usize, const N: usize>(
         top -= taken;
         for (state, (copy, literal)) in stack[top..top + taken].iter().zip(&mut batch) {
             let mut keys = simd.splat::<64>(u64::MAX);
-            for (block, numbers) in state.iter().zip(&numbers) {
-                let vector = simd.load(block);
+            unrolled!(for block in 0..N {
+                let vector = simd.load(&state[block]);
+                copy[block] = simd.store(vector);
                 let sizes = simd.byte_up(simd.sum_in_lanes::<W>(simd.count_in_bytes(vector)));
                 let closed = simd.without(simd.splat::<16>(0x8000), simd.open::<W>(vector));
-                keys = simd.lesser(keys, simd.or(simd.or(sizes, closed), simd.load(numbers)));
-            }
+                keys = simd.lesser(keys, simd.or(simd.or(sizes, closed), simd.load(&numbers[block])));
+            });
             let lane = usize::from(simd.least(keys) as u8);
-            (*copy, *literal) =
-                (*state, lanes.literals[lane * W + Block::lane(state, W, lane).trailing_zeros() as usize]);
+            *literal = lanes.literals[lane * W + Block::lane(state, W, lane).trailing_zeros() as usize];
         }
         if stack.len() < top + 2 * BATCH {
             stack.resize(top + 4 * BATCH, stack[0]);
@@ -75,18 +75,18 @@ fn sweep<S: Simd, const W: usize, const N: usize>(
         let (room, mut kept, mut solved, mut failed) = (&mut stack[top..top + 2 * BATCH], 0, 0, 0);
         for (state, literal) in &batch[..taken] {
             let (mask, zero) = (&masks[usize::from(*literal)], simd.splat::<W>(0));
-            let (mut dead, mut open) = (zero, zero);
-            for ((block, mask), rest) in state.iter().zip(mask).zip(&mut room[kept % (2 * BATCH)]) {
-                let vector = simd.deny::<W>(simd.load(block), simd.load(mask));
-                (dead, *rest) = (simd.or(dead, simd.empty::<W>(vector)), simd.store(vector));
-            }
+            let (mut dead, mut open, rest) = (zero, zero, &mut room[kept % (2 * BATCH)]);
+            unrolled!(for block in 0..N {
+                let vector = simd.deny::<W>(simd.load(&state[block]), simd.load(&mask[block]));
+                (dead, rest[block]) = (simd.or(dead, simd.empty::<W>(vector)), simd.store(vector));
+            });
             kept += usize::from(simd.is_zero(dead));
-            dead = zero;
-            for ((block, mask), child) in state.iter().zip(mask).zip(&mut room[kept % (2 * BATCH)]) {
-                let vector = simd.and(simd.load(block), simd.load(mask));
-                (dead, open, *child) =
-                    (simd.or(dead, simd.empty::<W>(vector)), simd.or(open, vector), simd.store(vector));
-            }
+            let (mut dead, child) = (zero, &mut room[kept % (2 * BATCH)]);
+            unrolled!(for block in 0..N {
+                let vector = simd.and(simd.load(&state[block]), simd.load(&mask[block]));
+                (dead, open) = (simd.or(dead, simd.empty::<W>(vector)), simd.or(open, vector));
+                child[block] = simd.store(vector);
+            });
             let (alive, finished) = (simd.is_zero(dead), simd.is_zero(simd.open::<W>(open)));
             kept += usize::from(alive & !finished);
             solved += u64::from(alive & finished);
