@@ -141,7 +141,7 @@ impl<'a> Batch<'a> {
             let limits = timed.as_ref().unwrap_or(&self.puzzle.limits);
             let puzzle = || {
                 let model = self.rules.target.model("", entry, limits)?;
-                Ok(self.puzzle.clone().holding(model).limits(limits.clone()).threads(1))
+                Ok(self.puzzle.clone().holding(model.into()).limits(limits.clone()).threads(1))
             };
             add(&mut chunk, worker.judge.judge(entry, limits)?, &puzzle);
         }

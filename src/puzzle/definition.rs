@@ -54,7 +54,7 @@ pub struct Puzzle {
 /// A model that was built in Rust has no parameters, so it cannot take clue files or generate puzzles.
 impl From<Model> for Puzzle {
     fn from(model: Model) -> Puzzle {
-        Puzzle::new(None).holding(model)
+        Puzzle::new(None).holding(Arc::new(model))
     }
 }
 
@@ -103,7 +103,7 @@ impl Puzzle {
         let entry = Reader::new(name, clues, target.expected.clone()).only()?;
         let model = target.model(name, &entry, &self.limits)?;
         render::rehearse(&model)?;
-        Ok(self.clone().holding(model))
+        Ok(self.clone().holding(Arc::new(model)))
     }
 
     /// How many puzzles the source holds. `csp generate -n 2` writes two, and this one is then the first.
@@ -241,8 +241,8 @@ impl Puzzle {
         }
     }
 
-    pub(super) fn holding(self, model: Model) -> Puzzle {
-        Puzzle { model: Arc::new(model).into(), start: Vec::new(), ..self }
+    pub(super) fn holding(self, model: Arc<Model>) -> Puzzle {
+        Puzzle { model: model.into(), start: Vec::new(), ..self }
     }
 
     pub(super) fn specification(&self) -> Result<&Specification> {

@@ -1,7 +1,7 @@
 //! A generated puzzle, and the forms in which it is written.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
@@ -44,11 +44,17 @@ pub(super) struct Making {
     pub values: Vec<Value>,
     pub seed: u64,
     pub number: u64,
+    /// Made when it is first needed.
+    pub model: OnceLock<Arc<Model>>,
 }
 
 impl Making {
-    pub fn model(&self) -> Result<Model> {
-        self.workshop.model(&self.values)
+    pub fn model(&self) -> Result<&Arc<Model>> {
+        if let Some(model) = self.model.get() {
+            return Ok(model);
+        }
+        let model = Arc::new(self.workshop.model(&self.values)?);
+        Ok(self.model.get_or_init(|| model))
     }
 
     /// The parts that are neither the setter's own nor a mere measure, such as the size of a box.
@@ -64,7 +70,7 @@ impl Making {
 impl Generated {
     /// The rules with these clues, to check, draw or give hints for.
     pub fn puzzle(&self) -> Result<Puzzle> {
-        Ok(self.making.rules.clone().holding(self.making.model()?))
+        Ok(self.making.rules.clone().holding(Arc::clone(self.making.model()?)))
     }
 
     /// The clues on one line, as sudoku programs write them.
@@ -83,7 +89,7 @@ impl Generated {
         let names: Vec<&str> = written.map(|((part, _), _)| &*part.name).collect();
         let level = self.level.map_or(String::new(), |level| format!(", {level}"));
         let rating = self.difficulty.map_or(String::new(), |difficulty| format!(", of difficulty {difficulty:.1}"));
-        let source = workshop.rules.standalone(&self.making.model()?, &names)?;
+        let source = workshop.rules.standalone(self.making.model()?, &names)?;
         let gap = if source.starts_with("use ") { "" } else { "\n" };
         Ok(format!("# Puzzle {number} of seed {seed}{level}{rating}.\n{gap}{source}"))
     }

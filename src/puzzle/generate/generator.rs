@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::draft::SharedLayout;
 use super::effort::Effort;
@@ -120,8 +120,8 @@ impl Generator {
         let (mut effort, mut ratings) = (Effort::new(seed, index, limits), Vec::new());
         while ratings.len() < MOST_RATED {
             let Finished { values, complete } = make(workshop, &self.layout, &mut effort)?;
-            let making =
-                Making { rules: self.puzzle.clone(), workshop: Arc::clone(workshop), values, seed, number: index + 1 };
+            let (rules, model) = (self.puzzle.clone(), OnceLock::new());
+            let making = Making { rules, workshop: Arc::clone(workshop), values, seed, number: index + 1, model };
             let (board, solution) = (&complete.board.model, &complete.solution);
             let is_proved = workshop.ceiling().is_none() && !workshop.parts.iter().any(|part| part.is_revealed);
             if !is_proved || board.parameters.iter().any(|parameter| parameter.checked && parameter.holds_clues()) {
@@ -133,7 +133,7 @@ impl Generator {
             }
             if let Some(wanted) = &workshop.order.difficulty {
                 let model = making.model()?;
-                ratings.push(rate(&model, &carried_visible(board, solution, &model), limits)?);
+                ratings.push(rate(model, &carried_visible(board, solution, model), limits)?);
                 if !wanted.contains(&ratings[ratings.len() - 1]) {
                     continue;
                 }
@@ -152,11 +152,10 @@ impl Generator {
     }
 
     /// Thinning trusts that a revealed clue only narrows the solutions, and that the rules for hints are true.
-    fn prove(&self, model: Model, board: &Model, solution: &[i64]) -> Result<()> {
-        let model = Arc::new(model);
+    fn prove(&self, model: &Arc<Model>, board: &Model, solution: &[i64]) -> Result<()> {
         let (two, expected) = (
-            TwoSolutions::of(&model, Default::default(), &self.puzzle.limits)?,
-            carried_visible(board, solution, &model),
+            TwoSolutions::of(model, Default::default(), &self.puzzle.limits)?,
+            carried_visible(board, solution, model),
         );
         two.stopped.map_or(Ok(()), Err)?;
         let is_expected =

@@ -18,8 +18,10 @@ use crate::search::{Auto, Searcher, Settings, Step};
 
 /// Where checks are bounded, a clue stays unless this much work shows that it can go.
 const CHECKING_WORK: u64 = 10_000_000;
-/// The same, where the recipe does not want a minimal puzzle.
-const SPARING_WORK: u64 = 400_000;
+/// The same for each cell of the board, where the recipe does not want a minimal puzzle.
+const SPARING_WORK: u64 = 1_200;
+/// A smaller board counts as having this many cells.
+const FEWEST_CELLS: usize = 100;
 
 /// The kinds of clues, in the order in which they go. Those that give a variable away go first, which leaves more
 /// of the genre's own kind.
@@ -103,6 +105,15 @@ impl<'a> Thinning<'a> {
         Ok(())
     }
 
+    /// For showing that a clue can go. `None` if the puzzle is to be minimal.
+    fn work_allowed(&self) -> Option<u64> {
+        let Workshop { order, recipe, size: (rows, columns), .. } = self.workshop;
+        match order.level {
+            Some(_) => Some(CHECKING_WORK),
+            None => recipe.spares_clues.then(|| SPARING_WORK * (rows * columns).max(FEWEST_CELLS) as u64),
+        }
+    }
+
     fn suffices(&self, is_kept: &[bool], effort: &mut Effort<'_>) -> Result<bool> {
         let values = with_clues(&self.puzzle.values, self.clues(is_kept));
         if let Some(level) = self.workshop.ceiling() {
@@ -114,8 +125,7 @@ impl<'a> Thinning<'a> {
         let plan = Job::new(&model, model.conditions()).compile(effort.limits)?;
         let mut search = Auto::new(&plan, &Settings::default()).keeping_what_it_learns();
         search.exclude(&solution);
-        let is_sparing = self.workshop.recipe.spares_clues && self.workshop.order.level.is_none();
-        let step = effort.search(&mut search, &[], if is_sparing { SPARING_WORK } else { CHECKING_WORK })?;
+        let step = effort.search(&mut search, &[], self.work_allowed().unwrap_or(CHECKING_WORK))?;
         effort.statistics += search.statistics();
         Ok(step == Step::Exhausted)
     }
@@ -162,11 +172,7 @@ impl<'a> Thinning<'a> {
             .map(|(group, &is_kept)| fill(if is_kept { group } else { &[] }))
             .collect();
         let solution = carried_visible(&puzzle.board.model, &puzzle.solution, &board.model);
-        let work = match workshop.order.level {
-            Some(_) => CHECKING_WORK,
-            None if workshop.recipe.spares_clues => SPARING_WORK,
-            None => u64::MAX,
-        };
+        let work = self.work_allowed().unwrap_or(u64::MAX);
         let mut oracle = UniquenessOracle::new(switchable, &solution, effort.limits).giving_up_after(work);
         // The clues that are tried last stand first, so a search keeps most of its assumptions from one to the next.
         let mut standing: Vec<usize> = (0..filled.len()).filter(|group| !groups.contains(group)).collect();

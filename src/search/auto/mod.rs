@@ -78,10 +78,12 @@ impl<'a> Auto<'a> {
         }
     }
 
-    /// For many searches of one plan, each of which wants at most one solution.
+    /// For many searches of one plan, each of which wants at most one solution. Only the kernel is worth running
+    /// beside a learner that keeps its clauses, its phases and the assumptions that two searches share.
     pub fn keeping_what_it_learns(mut self) -> Auto<'a> {
         if self.learning == Learning::Afresh {
             self.learning = Learning::Kept;
+            self.depth_first.take_if(|_| self.plan.lanes.is_none());
         }
         self
     }
