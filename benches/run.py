@@ -3,7 +3,7 @@
 
 Usage: benches/run.py DATA [SUITE...]
 
-DATA is a folder with the public puzzle lists: sudoku/, genres/, variants/ and speed/.
+DATA is a folder with the public puzzle lists: docs/performance.md says which.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from suites import (
     cliffs,
     counting,
     covers,
+    cspuz,
     genres,
     hard,
     hints,
@@ -32,6 +33,7 @@ SUITES = {
     "specialists": specialists.run,
     "cliffs": cliffs.run,
     "genres": genres.run,
+    "cspuz": cspuz.run,
     "variants": variants.run,
     "covers": covers.run,
     "auto": auto.run,
@@ -54,12 +56,13 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES | LONG_SUITES))
     parser.add_argument("--csp", type=Path, help="time this binary instead of building one")
     parser.add_argument("--challenge", type=Path, help="a checkout of MiniZinc/mzn-challenge")
+    parser.add_argument("--cspuz", type=Path, help="a release build of semiexp/cspuz_core's run_solver")
     parser.add_argument("--limit", type=float, default=3, help="seconds for each hard instance")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES | LONG_SUITES):
         parser.error(f"no such suite: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.data.resolve(), Path(scratch), arguments.csp, arguments.limit, arguments.challenge)
+        bench = Bench(arguments, Path(scratch))
         for name in arguments.suites or SUITES:
             (SUITES | LONG_SUITES)[name](bench)
 

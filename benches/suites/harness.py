@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from argparse import Namespace
 from dataclasses import dataclass
 from math import isqrt
 from pathlib import Path
@@ -121,8 +122,13 @@ def verify_sudokus(puzzles: list[str], output: str, verdict: str = "unique") -> 
 
 
 class Bench:
-    def __init__(self, data: Path, scratch: Path, csp: Path | None, limit: float, challenge: Path | None) -> None:
-        self.data, self.scratch, self.limit, self.challenge = data, scratch, limit, challenge
+    def __init__(self, arguments: Namespace, scratch: Path) -> None:
+        self.scratch = scratch
+        self.data: Path = arguments.data.resolve()
+        self.limit: float = arguments.limit
+        self.challenge: Path | None = arguments.challenge
+        self.cspuz: Path | None = arguments.cspuz
+        csp: Path | None = arguments.csp
         if csp is None:
             subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
         self.csp = (csp or ROOT / "target" / "release" / "csp").resolve()
@@ -159,7 +165,8 @@ class Bench:
         if not binary.exists():
             shutil.copytree(PEERS / "sudoku_crate", folder, dirs_exist_ok=True)
             (folder / "Cargo.toml").write_text((folder / "Cargo.toml.in").read_text() + "\n[workspace]\n")
-            subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=folder, check=True)
+            native = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
+            subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=folder, env=native, check=True)
         return binary
 
     def flatzinc(self, model: Path, data: str, solver: str) -> Path:

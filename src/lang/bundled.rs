@@ -97,7 +97,7 @@ fn starter(name: &str, text: &str) -> Result<String> {
     let source = Source::new(name, text);
     let rules: String = text.split_inclusive('\n').take_while(|line| line.starts_with('#')).collect();
     let mut starter = format!("{rules}use {name}\n\n");
-    for statement in parse_file(&source.whole(), &mut Symbols::default())? {
+    for statement in parse_file(&source.whole(), &Symbols::default())? {
         match &statement.kind {
             StatementKind::Param(Param { name, default: Some(value), .. }) | StatementKind::Set(name, value)
                 if is_data(value) =>

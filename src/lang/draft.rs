@@ -38,7 +38,7 @@ pub(crate) struct DraftFile {
 impl Draft {
     pub(super) fn new(document: Document, registry: &Registry, limits: &Limits) -> Draft {
         let mut program = Program::default();
-        let (statements, outline) = parse_draft(&document.source.whole(), &mut program.symbols);
+        let (statements, outline) = parse_draft(&document.source.whole(), &program.symbols);
         let failed_uses = program.add_parsed(document, statements, true).expect("a draft's errors are kept");
         let main = program.main();
         // Each puzzle of a series is a model of its own.

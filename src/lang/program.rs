@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::bundled::Genre;
 use super::files::{Files, Origin};
-use super::syntax::{Block, Name, StatementKind, Symbols, parse_file};
+use super::syntax::{Block, Name, StatementKind, Symbols, parse_file, parse_library};
 use crate::data::Data;
 use crate::diagnostic::{Error, Result, Source, Span, limit, text};
 use crate::model::ShowOption;
@@ -43,6 +43,11 @@ impl Document {
     pub fn file(path: &Path, contents: impl Read, files: &Files) -> Result<Document> {
         let source = Source::read(&path.display().to_string(), contents)?;
         Ok(Document { source, origin: files.origin(path), files: files.clone() })
+    }
+
+    /// Whether it is one of the bundled libraries.
+    pub fn is_library(&self) -> bool {
+        Genre::libraries().any(|library| library.source() == self.source.text)
     }
 
     /// The lines from byte `start` to byte `end`, with the numbers that they have here.
@@ -131,7 +136,8 @@ impl Program {
     }
 
     fn add(&mut self, document: Document) -> Result<usize> {
-        let statements = parse_file(&document.source.whole(), &mut self.symbols)?;
+        let parse = if document.is_library() { parse_library } else { parse_file };
+        let statements = parse(&document.source.whole(), &self.symbols)?;
         self.add_parsed(document, statements, false)?;
         Ok(self.files.len() - 1)
     }

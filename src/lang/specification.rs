@@ -58,7 +58,7 @@ impl Specification {
                 Setting::Data(data) => Setting::Data(data.clone()),
                 Setting::Expression(text) => {
                     let source = Source::new(format!("--set {name}"), text);
-                    Setting::Expression(parse_expression(&source.span(0, source.text.len()), &mut program.symbols)?)
+                    Setting::Expression(parse_expression(&source.span(0, source.text.len()), &program.symbols)?)
                 }
             };
             settings.push((name.clone(), parsed));
@@ -91,8 +91,7 @@ impl Specification {
     /// still speaks for itself, and a library does not speak.
     pub fn preamble(&self) -> super::Preamble {
         let passes = |file: &File, used: &File| {
-            let is_library = |library: super::Genre| library.source() == used.document.source.text;
-            !matches!(file.document.origin, Origin::Bundled(_)) && !super::Genre::libraries().any(is_library)
+            !matches!(file.document.origin, Origin::Bundled(_)) && !used.document.is_library()
         };
         super::Preamble::of(&self.file_of_rules(passes).document.source)
     }

@@ -61,8 +61,8 @@ impl Format<'static> {
 
     /// Reads the data of a link, by the format that has its name and needs the most of its flags.
     pub fn read_link(site: &'static str, name: &str, flags: &[&str], size: Size, data: &str) -> Result<Sheet> {
-        let mut fitting = Vec::new();
-        for genre in Genre::all() {
+        let (mut fitting, finder) = (Vec::new(), memchr::memmem::Finder::new(name));
+        for genre in Genre::all().filter(|genre| finder.find(genre.source().as_bytes()).is_some()) {
             for line in lines(site, genre.source()).into_iter().filter(|line| names(line).any(|known| known == name)) {
                 fitting.push((genre, Format::parse(line)?));
             }

@@ -25,8 +25,8 @@ impl<'p> Lowering<'p> {
             },
             _ => return self.call_library(name, arguments),
         };
-        if def.parameters.len() != arguments.len() {
-            let expected = text::counted(def.parameters.len(), "argument");
+        if def.function.parameters.len() != arguments.len() {
+            let expected = text::counted(def.function.parameters.len(), "argument");
             return Err(Error::new(format!("`{}` takes {expected}, not {}", name.text(), arguments.len()))
                 .at(span)
                 .labelled(&def.name.span, "defined here"));
@@ -66,8 +66,9 @@ impl<'p> Lowering<'p> {
         }
         let (outer, outermost) = (self.scopes.enter(view), self.calls == 0);
         self.calls += 1;
-        let bound = def.parameters.iter().zip(values).try_for_each(|(pattern, value)| self.bind(pattern, value));
-        let value = bound.and_then(|()| self.evaluate(&def.body));
+        let bound =
+            def.function.parameters.iter().zip(values).try_for_each(|(pattern, value)| self.bind(pattern, value));
+        let value = bound.and_then(|()| self.evaluate(&def.function.body));
         let value = value.map_err(|error| if outermost { error.labelled(span, "in this call") } else { error })?;
         self.calls -= 1;
         self.scopes.release(outer);

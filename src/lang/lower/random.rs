@@ -137,7 +137,7 @@ impl<'p> Lowering<'p> {
         };
         let meaning = if let ExpressionKind::Name(symbol) = kind { self.scopes.find(*symbol, true) } else { None };
         let (def, view) = match meaning {
-            Some(&Meaning::Function(def, view)) if def.parameters.len() == 1 => (def, view),
+            Some(&Meaning::Function(def, view)) if def.function.parameters.len() == 1 => (def, view),
             _ => return Err(Error::new("expected the name of a `def` that takes one list of cells").at(span)),
         };
         match self.apply(def, view, [positions(board, piece)].into_iter().collect(), span)? {

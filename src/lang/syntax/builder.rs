@@ -1,6 +1,6 @@
 //! What building a syntax tree from pest's pairs needs at every step.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pest::iterators::{Pair, Pairs};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,14 +9,26 @@ use super::grammar::Rule;
 use super::tree::{Name, Symbol};
 use crate::diagnostic::{Error, Result, Span};
 
-/// Numbers the names of a program.
+/// Numbers the names of a program. Clones share their numbers.
 #[derive(Clone, Default)]
-pub(in crate::lang) struct Symbols(FxHashMap<String, Symbol>);
+pub(in crate::lang) struct Symbols(Arc<Mutex<FxHashMap<String, Symbol>>>);
+
+impl Symbols {
+    pub fn name(&self, span: Span) -> Name {
+        let mut table = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let symbol = table.get(span.text()).copied().unwrap_or_else(|| {
+            let symbol = table.len() as Symbol;
+            table.insert(span.text().to_owned(), symbol);
+            symbol
+        });
+        Name { symbol, span }
+    }
+}
 
 /// Turns pest's pairs into the syntax tree.
 pub(super) struct Builder<'a> {
     pub whole: &'a Span,
-    pub symbols: &'a mut Symbols,
+    pub symbols: &'a Symbols,
     pub depth: usize,
 }
 
@@ -27,16 +39,7 @@ impl Builder<'_> {
     }
 
     pub fn name(&mut self, pair: Pair<'_, Rule>) -> Name {
-        self.named(self.span(&pair))
-    }
-
-    pub fn named(&mut self, span: Span) -> Name {
-        let table = &mut self.symbols.0;
-        let symbol = table.get(span.text()).copied().unwrap_or_else(|| {
-            table.insert(span.text().to_owned(), table.len() as Symbol);
-            table.len() as Symbol - 1
-        });
-        Name { symbol, span }
+        self.symbols.name(self.span(&pair))
     }
 }
 

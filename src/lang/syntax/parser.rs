@@ -12,11 +12,11 @@ use crate::diagnostic::{Result, Span};
 /// Enough for the grammar to recurse to the limit on nesting, in any build.
 const STACK_BYTES: usize = 16 << 20;
 
-pub(in crate::lang) fn parse_file(span: &Span, symbols: &mut Symbols) -> Result<Block> {
+pub(in crate::lang) fn parse_file(span: &Span, symbols: &Symbols) -> Result<Block> {
     parse(span, span.text(), symbols, Rule::file, |builder, file| builder.block(file))
 }
 
-pub(in crate::lang) fn parse_expression(span: &Span, symbols: &mut Symbols) -> Result<Expression> {
+pub(in crate::lang) fn parse_expression(span: &Span, symbols: &Symbols) -> Result<Expression> {
     parse(span, span.text(), symbols, Rule::lone, |builder, lone| builder.expression(Children::of(lone).take()))
 }
 
@@ -24,7 +24,7 @@ pub(in crate::lang) fn parse_expression(span: &Span, symbols: &mut Symbols) -> R
 pub(super) fn parse<T>(
     whole: &Span,
     text: &str,
-    symbols: &mut Symbols,
+    symbols: &Symbols,
     rule: Rule,
     build: fn(&mut Builder<'_>, Pair<'_, Rule>) -> Result<T>,
 ) -> Result<T> {

@@ -19,17 +19,17 @@ const MOST_BYTES: usize = 2 << 20;
 impl Outline {
     /// Of a text that has no errors.
     pub fn strict(whole: &Span) -> Result<Outline> {
-        let (_, root) = read(whole, whole.text(), &mut Symbols::default())?;
+        let (_, root) = read(whole, whole.text(), &Symbols::default())?;
         Ok(Outline { root, skipped: Vec::new(), errors: Vec::new() })
     }
 
     pub fn tolerant(whole: &Span) -> Outline {
-        parse_draft(whole, &mut Symbols::default()).1
+        parse_draft(whole, &Symbols::default()).1
     }
 }
 
 /// The statements that parse. `whole` is all of a source.
-pub(in crate::lang) fn parse_draft(whole: &Span, symbols: &mut Symbols) -> (Block, Outline) {
+pub(in crate::lang) fn parse_draft(whole: &Span, symbols: &Symbols) -> (Block, Outline) {
     let mut text = whole.text().to_owned();
     let (mut skipped, mut errors) = (Vec::<Range<usize>>::new(), Vec::new());
     for _ in 0..=MOST_ERRORS.min(MOST_BYTES / text.len().max(1)) {
@@ -53,7 +53,7 @@ pub(in crate::lang) fn parse_draft(whole: &Span, symbols: &mut Symbols) -> (Bloc
     (Vec::new(), Outline { skipped: vec![root.range.clone()], root, errors })
 }
 
-fn read(whole: &Span, text: &str, symbols: &mut Symbols) -> Result<(Block, Node)> {
+fn read(whole: &Span, text: &str, symbols: &Symbols) -> Result<(Block, Node)> {
     parse(whole, text, symbols, Rule::file, |builder, file| Ok((builder.block(file.clone())?, Node::new(file))))
 }
 
@@ -66,7 +66,7 @@ fn own_error(whole: &Span, text: &str, statement: &Range<usize>, error: Error) -
     if place_of(&error) <= statement.end {
         return error;
     }
-    let alone = read(&whole.part(statement.start, statement.end), &text[statement.clone()], &mut Symbols::default());
+    let alone = read(&whole.part(statement.start, statement.end), &text[statement.clone()], &Symbols::default());
     alone.err().unwrap_or(error)
 }
 

@@ -1,5 +1,7 @@
 //! Builds statements.
 
+use std::sync::LazyLock;
+
 use pest::iterators::Pair;
 
 use super::builder::{Builder, Children, distinct_names};
@@ -20,6 +22,12 @@ impl Builder<'_> {
         std::iter::from_fn(|| parts.take_any()).map(statement).collect()
     }
 
+    /// What follows the name of a `def`.
+    pub fn function(&mut self, parts: &mut Children<'_>) -> Result<Function> {
+        let parameters = Children::of(parts.take()).take_all(Rule::pattern, |pattern| self.pattern(pattern))?;
+        Ok(Function { parameters, body: self.expression(parts.take())? })
+    }
+
     fn statement(&mut self, pair: Pair<'_, Rule>) -> Result<StatementKind> {
         if pair.as_rule() == Rule::expression {
             return Ok(StatementKind::Constraint(self.expression(pair)?));
@@ -37,11 +45,10 @@ impl Builder<'_> {
                 indices: parts.take_all(Rule::binder, |binder| self.binder(binder))?,
                 value: self.expression(parts.take())?,
             },
-            Rule::def => StatementKind::Def(Def {
-                name: self.name(parts.take()),
-                parameters: Children::of(parts.take()).take_all(Rule::pattern, |pattern| self.pattern(pattern))?,
-                body: self.expression(parts.take())?,
-            }),
+            Rule::def => {
+                let (name, function) = (self.name(parts.take()), self.function(&mut parts)?);
+                StatementKind::Def(Def { name, function: LazyLock::new(Box::new(|| function)) })
+            }
             Rule::enum_ => match (self.name(parts.take()), parts.take_if(Rule::expression)) {
                 (name, Some(list)) => StatementKind::EnumOf(name, self.expression(list)?),
                 (name, None) => StatementKind::Enum(name, parts.take_all(Rule::name, |name| Ok(self.name(name)))?),
@@ -108,7 +115,7 @@ impl Builder<'_> {
     }
 
     fn prefer(&mut self, span: &Span, mut parts: Children<'_>) -> Result<Prefer> {
-        let keyword = self.named(span.part(0, "prefer".len()));
+        let keyword = self.symbols.name(span.part(0, "prefer".len()));
         let (condition, mut cost) = (self.expression(parts.take())?, None);
         for (name, value) in parts.take_all(Rule::option, |option| self.option(option))? {
             if name.text() != "cost" || cost.replace(value).is_some() {

@@ -1,7 +1,7 @@
 //! The syntax tree.
 
 use std::iter::once;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 
@@ -113,6 +113,11 @@ pub(in crate::lang) struct Prefer {
 
 pub(in crate::lang) struct Def {
     pub name: Name,
+    /// In a bundled library, it is parsed when it is first called.
+    pub function: LazyLock<Function, Box<dyn FnOnce() -> Function + Send>>,
+}
+
+pub(in crate::lang) struct Function {
     pub parameters: Vec<Pattern>,
     pub body: Expression,
 }
