@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::diagrams::Compiler;
-use super::tallies::{self, Count};
+use super::tallies::Count;
 use crate::compile::houses::Houses;
 use crate::constraints::filter::{Cell, Diagram, Filter, Rule};
 use crate::engine::{Domains, Limits, Stopped, Var};
@@ -70,7 +70,6 @@ impl SideConditions {
             }
         }
         selector.drop_those_on_helpers(&mut candidates);
-        tallies::balance(&mut found.counts, domains);
         let mut compiler = Compiler::new(domains, view_of);
         let mut compile = |bundle: &Bundle| {
             let members: Vec<&Expr> = bundle.conditions.iter().map(|&place| conditions[place]).collect();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::compile::houses::Houses;
 use crate::constraints::Lex;
 use crate::constraints::filter::{Clique, Filter, MOST_VALUES, Orderings, Rule, Tally};
-use crate::engine::{Domains, Var, bits};
+use crate::engine::{Domains, Var};
 use crate::model::{Expr, Kind};
 
 /// How many of some lists compare with a pivot in one of the `counted` ways.
@@ -74,35 +74,6 @@ impl Count {
         Filter {
             cells: variables.iter().map(|&variable| (variable, base)).collect(),
             rule: Rule::Tally(Arc::new(tally)),
-        }
-    }
-
-    /// The value whose occurrences this counts, if that is what it does.
-    fn value(&self, domains: &Domains) -> Option<i64> {
-        if self.counted == Orderings::EQUAL && self.pivot.len() == 1 { domains.value(self.pivot[0]) } else { None }
-    }
-}
-
-/// Counts of every value in one list add up to its length, as in a global cardinality constraint.
-/// Keeps the counts that can.
-pub(super) fn balance(counts: &mut [Count], domains: &Domains) {
-    for family in counts.chunk_by_mut(|one, other| one.lists == other.lists) {
-        let Some(mut values) = family.iter().map(|count| count.value(domains)).collect::<Option<Vec<_>>>() else {
-            continue;
-        };
-        values.sort_unstable();
-        values.dedup();
-        let lists = &family[0].lists;
-        let is_covered = |list: &Vec<Var>| domains.values(list[0]).all(|value| values.contains(&value));
-        if values.len() < family.len() || !lists.iter().all(is_covered) {
-            continue;
-        }
-        let length = lists.len();
-        for place in 0..family.len() {
-            let others = family.iter().enumerate().filter(|entry| entry.0 != place);
-            let add = |sums: u64, count: &Count| bits::ones(count.counts).fold(0, |all, more| all | sums << more);
-            let sums = others.map(|entry| entry.1).fold(1, add);
-            family[place].counts &= sums.reverse_bits() >> (63 - length);
         }
     }
 }

@@ -3,7 +3,6 @@
 use super::board::{Board, Filtered};
 use super::choice::{Choice, Chooser};
 use super::filters::FilterRunner;
-use super::restarts::GeometricRestarts;
 use super::simd::Simd;
 use super::sums::SumFilter;
 use super::weighted::Weighted;
@@ -23,7 +22,6 @@ pub(super) struct Kernel<'a, S, const W: usize> {
     sums: Option<SumFilter<'a>>,
     filters: Option<FilterRunner<'a>>,
     weighted: Option<Weighted>,
-    restarts: GeometricRestarts,
     side: Option<Side>,
     /// The choices whose other branch is still to come.
     choices: Vec<u16>,
@@ -56,7 +54,6 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
             sums: sums.as_ref().map(SumFilter::new),
             filters: filters.as_ref().map(|filters| FilterRunner::new(filters, lanes)),
             weighted,
-            restarts: GeometricRestarts::default(),
             latest: None,
             is_at_solution: false,
             side: side.clone(),
@@ -141,20 +138,11 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
         true
     }
 
-    /// Weighs a failure, and perhaps goes back to the top.
     #[inline(always)]
     fn fail(&mut self) {
         self.statistics.failures += 1;
-        let (Some(weighted), Some(filters), Some(latest)) = (&mut self.weighted, &mut self.filters, self.latest) else {
-            return;
-        };
-        weighted.blame(&self.board, latest, filters.culprit.take());
-        if self.restarts.is_due() && !self.choices.is_empty() {
-            self.choices.drain(..).for_each(|_| self.board.pop());
-            self.side.iter_mut().for_each(|side| side.engine.undo_to(1));
-            filters.resume(self.board.state());
-            self.progress.restart();
-            self.live = true;
+        if let (Some(weighted), Some(filters), Some(latest)) = (&mut self.weighted, &mut self.filters, self.latest) {
+            weighted.blame(&self.board, latest, filters.culprit.take());
         }
     }
 
@@ -177,7 +165,7 @@ impl<'a, S: Simd, const W: usize> Kernel<'a, S, W> {
                 Choice::Try(literal, lane_size) => self.descend(literal, lane_size),
                 Choice::Narrowed => {}
                 Choice::Solved => {
-                    (self.live, self.is_at_solution, self.restarts) = (false, true, GeometricRestarts::default());
+                    (self.live, self.is_at_solution) = (false, true);
                     return Ok(Step::Solution);
                 }
             }
@@ -223,7 +211,6 @@ impl<S: Simd, const W: usize> Searcher for Kernel<'_, S, W> {
         self.choices.clear();
         self.progress.restart();
         (self.live, self.is_at_solution, self.latest) = (true, false, None);
-        self.restarts = GeometricRestarts::FIRST;
         self.chooser.random = self.seed.map(seeded);
         self.limits.clone_from(limits);
         self.sums.iter_mut().for_each(SumFilter::reset);

@@ -8,7 +8,6 @@ mod kernel;
 mod lane_set;
 mod pass;
 mod portable;
-mod restarts;
 mod side;
 mod simd;
 mod sums;

@@ -91,16 +91,9 @@ fn with_filters_inside_the_kernel() {
 }
 
 #[test]
-fn restarts_lose_and_repeat_nothing() {
+fn weighted_choices_lose_and_repeat_nothing() {
     let source = "var q[1..11] in 1..11; all_different(q); different_diagonals(q)
         for i in 1..9 { (q[i] * q[i + 1] + q[i + 2]) mod 5 != 1; (q[i] + q[i + 1] * q[i + 2]) mod 4 != 1 }";
-    let model = Loader::new(&Registry::standard()).text(source).unwrap();
-    let solver = Solver::new(&model);
-    let plan = solver.plan().unwrap();
-    let mut searcher = dense_searcher(plan, plan.lanes.as_ref().unwrap(), &Settings::default());
-    searcher.start(&[], &Limits::default());
-    assert_eq!(searcher.advance(u64::MAX), Ok(Step::Solution));
-    assert!(searcher.statistics().failures > 100, "it is solved before the first restart");
     compare(source, 16, "filters");
 }
 
