@@ -1,5 +1,7 @@
 """Queens, sudoku and classic counts, beside hand-written solvers and Gecode."""
 
+from random import Random
+
 from .harness import PEERS, Bench, Word, duration, faster, in_turns, require, row, table, timed, verify_sudokus, within
 
 GECODE_LIBRARIES = [f"-lgecode{part}" for part in ("minimodel", "search", "int", "kernel", "support")]
@@ -35,20 +37,35 @@ def queens(bench: Bench) -> None:
     faster("Solve 8 queens", ours.seconds, "MiniZinc", minizinc.seconds, 20)
 
 
+def disguised(puzzle: str, random: Random) -> str:
+    """An equivalent sudoku, with its bands, stacks, rows and columns shuffled and its digits relabelled."""
+
+    def lines() -> list[int]:
+        return [3 * band + line for band in random.sample(range(3), 3) for line in random.sample(range(3), 3)]
+
+    rows, columns = lines(), lines()
+    labels = str.maketrans("123456789", "".join(random.sample("123456789", 9)))
+    return "".join(puzzle[9 * r + c] for r in rows for c in columns).translate(labels)
+
+
+def batch(bench: Bench, work: str, puzzles: list[str]) -> list[Word]:
+    path = bench.file("sudokus.txt", "\n".join(puzzles) + "\n")
+    command: list[Word] = [bench.csp, "batch", "sudoku", path]
+    crate, ours = in_turns([[bench.sudoku_crate()], [*command, *ONE_THREAD]], path, 10)
+    require(int(crate.output) == len(puzzles), work)
+    verify_sudokus(puzzles, ours.output)
+    within(work, ours.seconds, "`sudoku` crate", crate.seconds, 1)
+    return command
+
+
 def sudoku(bench: Bench) -> None:
-    for name, count, target in [
-        ("hardest_1905_11plus.txt", 10000, 1.25),
-        ("17clue.txt", None, 2),
-        ("top1465.txt", None, 2),
-    ]:
-        puzzles, path = bench.sudokus(name, count)
-        batch: list[Word] = [bench.csp, "batch", "sudoku", path]
-        crate, ours = in_turns([[bench.sudoku_crate()], [*batch, *ONE_THREAD]], path, 10 if count else 5)
-        require(int(crate.output) == len(puzzles), name)
-        verify_sudokus(puzzles, ours.output)
-        within(f"Batch, {len(puzzles):,} of `{name}`", ours.seconds, "`sudoku` crate", crate.seconds, target)
+    random = Random(1)
+    for name, count in [("hardest_1905_11plus.txt", 10000), ("17clue.txt", None), ("top1465.txt", None)]:
+        puzzles = bench.sudokus(name, count)[0]
+        command = batch(bench, f"Batch, {len(puzzles):,} of `{name}`", puzzles)
         if count:
-            two_threads(batch)
+            two_threads(command)
+        batch(bench, "Those, shuffled and relabelled", [disguised(puzzle, random) for puzzle in puzzles])
     memory = bench.megabytes(bench.csp, "batch", "sudoku", bench.data / "sudoku" / "17clue.txt", *ONE_THREAD)
     row("Memory for `17clue.txt`", f"{memory:.0f} MB", "", "", f"20 MB: {'met' if memory < 20 else '**missed**'}")
 
