@@ -2,9 +2,16 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+
+use signal_hook::consts::{SIGHUP, SIGINT};
 
 /// Starts `csp` from a shell that first runs `setup`.
 fn start(setup: &str, arguments: &str) -> Child {
+    // Under `nohup` or in the background these are ignored, which a child inherits. It does not inherit a handler.
+    for signal in [SIGHUP, SIGINT] {
+        signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+    }
     let script = format!("{setup} exec '{}' {arguments}", env!("CARGO_BIN_EXE_csp"));
     Command::new("sh").args(["-c", &script]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
