@@ -37,7 +37,8 @@ def run(bench: Bench) -> None:
         require(ours.output == "365596\n", spelling)
         within(f"14 queens, {spelling}", ours.seconds, "bundled", bundled.seconds, 1.5)
 
-    puzzles, path = bench.sudokus("hardest_1905_11plus.txt", 2000)
+    puzzles = bench.sudokus("hardest_1905_11plus.txt", 2000)
+    path = bench.sudoku_file(puzzles)
     for spelling, (source, target) in SUDOKUS.items():
         models: list[Word] = ["sudoku", bench.file("sudoku.csp", source)]
         bundled, ours = in_turns([[bench.csp, "batch", model, path, "--threads", 1] for model in models], budget=2)

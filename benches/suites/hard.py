@@ -42,7 +42,7 @@ def job_shop(size: int, seed: int) -> str:
 
 def instances(bench: Bench) -> Iterator[Instance]:
     for name, count in [("25x25_gecode.txt", 6), ("25x25_lloyd_45pct.txt", 6)]:
-        for puzzle in bench.sudokus(name, count)[0]:
+        for puzzle in bench.sudokus(name, count):
             clues = [0 if cell == "." else int(cell, 36) for cell in puzzle]
             yield f"`{name}`", FAMILIES / "latin.mzn", f"n=25; box=5; clue={clues};"
     yield "Golomb 10", PEERS / "minizinc" / "golomb.mzn", "n=10;"

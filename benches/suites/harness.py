@@ -138,9 +138,11 @@ class Bench:
         (self.scratch / name).write_text(text)
         return self.scratch / name
 
-    def sudokus(self, name: str, count: int | None = None) -> tuple[list[str], Path]:
-        puzzles = (self.data / "sudoku" / name).read_text().split()[:count]
-        return puzzles, self.file(name, "\n".join(puzzles) + "\n")
+    def sudokus(self, name: str, count: int | None = None) -> list[str]:
+        return (self.data / "sudoku" / name).read_text().split()[:count]
+
+    def sudoku_file(self, puzzles: list[str]) -> Path:
+        return self.file("sudokus.txt", "\n".join(puzzles) + "\n")
 
     def megabytes(self, *command: Word) -> float:
         """The peak resident memory of a run."""

@@ -119,7 +119,7 @@ def run(bench: Bench) -> None:
     ]
     immediate("All hints for an easy sudoku", hint_path(bench, graded[1][0], 0.3)[0])
     immediate(
-        "All hints for one of the hardest", hint_path(bench, bench.sudokus("hardest_1905_11plus.txt", 1)[0][0], 1)[0]
+        "All hints for one of the hardest", hint_path(bench, bench.sudokus("hardest_1905_11plus.txt", 1)[0], 1)[0]
     )
 
     ratings = [[hint_path(bench, puzzle, 0)[1] for puzzle in puzzles] for puzzles in graded]

@@ -49,7 +49,7 @@ def disguised(puzzle: str, random: Random) -> str:
 
 
 def batch(bench: Bench, work: str, puzzles: list[str]) -> list[Word]:
-    path = bench.file("sudokus.txt", "\n".join(puzzles) + "\n")
+    path = bench.sudoku_file(puzzles)
     command: list[Word] = [bench.csp, "batch", "sudoku", path]
     crate, ours = in_turns([[bench.sudoku_crate()], [*command, *ONE_THREAD]], path, 10)
     require(int(crate.output) == len(puzzles), work)
@@ -61,7 +61,7 @@ def batch(bench: Bench, work: str, puzzles: list[str]) -> list[Word]:
 def sudoku(bench: Bench) -> None:
     random = Random(1)
     for name, count in [("hardest_1905_11plus.txt", 10000), ("17clue.txt", None), ("top1465.txt", None)]:
-        puzzles = bench.sudokus(name, count)[0]
+        puzzles = bench.sudokus(name, count)
         command = batch(bench, f"Batch, {len(puzzles):,} of `{name}`", puzzles)
         if count:
             two_threads(command)
